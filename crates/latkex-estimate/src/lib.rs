@@ -1,0 +1,39 @@
+//! What a lattice key exchange costs to break and how often it fails, from its numbers alone.
+//!
+//! - [`Lwe`]: the core-SVP cost of the primal and dual attacks.
+//! - [`Exchange`]: the chance that two honest parties end with different keys.
+//! - [`renyi`]: how far a noise table is from a Gaussian, and the closest table for a bit budget.
+//! - [`search`]: the parameters with the least bandwidth for a goal.
+//!
+//! Core-SVP counts one call to a sieve and nothing else. It is a conservative scale for comparing
+//! schemes, not a NIST category, and it leaves out hybrid, algebraic and combinatorial attacks.
+//!
+//! ```
+//! use latkex_estimate::{Attacker, Decoding, Exchange, Lwe, Model, Noise};
+//!
+//! // NewHope: n = 1024, q = 12289, noise ψ16, one key bit from every four coefficients.
+//! let noise = Noise::binomial(16)?;
+//! let attacks = Lwe::new(1024, 12289.0, noise.sigma(), 2048)?.attacks(Model::NewHope)?;
+//! assert_eq!(attacks.bits(Attacker::Classical).floor(), 281.0);
+//!
+//! let failure = Exchange::new(1024, 12289, noise, Decoding::Groups { size: 4 }, 1024)?.failure();
+//! assert_eq!(failure.log2().round(), -112.0);
+//! # Ok::<(), latkex_estimate::Error>(())
+//! ```
+
+mod attack;
+mod error;
+mod failure;
+mod interval;
+mod noise;
+pub mod renyi;
+pub mod search;
+
+pub use attack::{Attack, Attacker, Attacks, Lwe, Model, WEAK_BELOW_BLOCK_SIZE};
+pub use error::Error;
+pub use failure::{Decoding, Exchange, Failure};
+pub use interval::wilson_interval;
+pub use noise::Noise;
+
+/// The largest dimension `n` that is accepted.
+pub const MAX_DIMENSION: u32 = 32_768;
