@@ -1,0 +1,233 @@
+//! AES on AES-NI and on 256-bit VAES.
+
+use alloc::vec::Vec;
+use core::arch::x86_64::*;
+
+use zeroize::Zeroize;
+
+use super::CHUNK;
+use crate::backend::Backend;
+use crate::simd::avx2::Avx2;
+
+/// AES-256 in counter mode. Exists only on a CPU with AVX2 and AES-NI.
+pub(super) struct Counter {
+    keys: [__m128i; 15],
+}
+
+impl Counter {
+    pub(super) fn new(_: Avx2, key: &[u8; 32]) -> Self {
+        // SAFETY: the `Avx2` proves the features.
+        Self {
+            keys: unsafe { expand_key(key.as_chunks().0) },
+        }
+    }
+
+    pub(super) fn encrypt(&self, first: u64, chunks: &mut [[u8; CHUNK]]) {
+        #[target_feature(enable = "avx2,aes,vaes")]
+        fn wide(cipher: &Counter, first: u64, chunks: &mut [[u8; CHUNK]]) {
+            // SAFETY: this function has the features of the pair.
+            unsafe { cipher.encrypt_as::<__m256i>(first, chunks) }
+        }
+        #[target_feature(enable = "avx2,aes")]
+        fn narrow(cipher: &Counter, first: u64, chunks: &mut [[u8; CHUNK]]) {
+            // SAFETY: this function has the features of the pair.
+            unsafe { cipher.encrypt_as::<[__m128i; 2]>(first, chunks) }
+        }
+        // SAFETY: `self` proves AVX2 and AES-NI, and the back end proves VAES.
+        unsafe { (if has_vaes() { wide } else { narrow })(self, first, chunks) }
+    }
+
+    /// # Safety
+    /// The CPU must have the features of `P`.
+    #[inline(always)]
+    unsafe fn encrypt_as<P: Pair>(&self, first: u64, chunks: &mut [[u8; CHUNK]]) {
+        // SAFETY: the caller vouches for the features.
+        unsafe {
+            let mut counters = _mm256_setr_epi64x(first as i64, 0, first as i64 + 1, 0);
+            for chunk in chunks {
+                let mut pairs = [P::repeat(self.keys[0]); 4];
+                for pair in &mut pairs {
+                    *pair = pair.xor(P::from_vector(counters));
+                    counters = _mm256_add_epi64(counters, _mm256_setr_epi64x(2, 0, 2, 0));
+                }
+                finish_rounds(&mut pairs, &self.keys[1..]);
+                for (pair, out) in pairs.iter().zip(chunk.as_chunks_mut().0) {
+                    pair.store(out);
+                }
+            }
+        }
+    }
+}
+
+impl Drop for Counter {
+    fn drop(&mut self) {
+        self.keys.zeroize();
+    }
+}
+
+/// Frodo's matrix from eight rounds of AES-128, not ten. Exists only on a CPU with AVX2 and AES-NI.
+///
+/// The first round sends the bytes of `i` and of `j` to different columns, so no S-box of the second
+/// round sees both. After two rounds the state is therefore `f(i) ⊕ g(j)`, and `g` is a table.
+pub(crate) struct Rows {
+    keys: [__m128i; 11],
+    /// `g` for each pair of blocks in a row.
+    columns: Vec<__m256i>,
+}
+
+impl Rows {
+    pub(super) fn new(_: Avx2, key: &[u8; 16], n: usize) -> Self {
+        #[target_feature(enable = "avx2,aes")]
+        fn tabulate(key: &[u8; 16], n: usize) -> Rows {
+            let keys = expand_key(core::slice::from_ref(key));
+            let column = |j| _mm_xor_si128(two_rounds(&keys, 0, j), two_rounds(&keys, 0, 0));
+            let columns = (0..n)
+                .step_by(16)
+                .map(|j| _mm256_set_m128i(column(j + 8), column(j)))
+                .collect();
+            Rows { keys, columns }
+        }
+        // SAFETY: the `Avx2` proves the features.
+        unsafe { tabulate(key, n) }
+    }
+
+    pub(super) fn generate(&self, first: usize, rows: [&mut [u8]; 4]) {
+        #[target_feature(enable = "avx2,aes,vaes")]
+        fn wide(cipher: &Rows, first: usize, rows: [&mut [u8]; 4]) {
+            // SAFETY: this function has the features of the pair.
+            unsafe { cipher.generate_as::<__m256i>(first, rows) }
+        }
+        #[target_feature(enable = "avx2,aes")]
+        fn narrow(cipher: &Rows, first: usize, rows: [&mut [u8]; 4]) {
+            // SAFETY: this function has the features of the pair.
+            unsafe { cipher.generate_as::<[__m128i; 2]>(first, rows) }
+        }
+        // SAFETY: `self` proves AVX2 and AES-NI, and the back end proves VAES.
+        unsafe { (if has_vaes() { wide } else { narrow })(self, first, rows) }
+    }
+
+    /// # Safety
+    /// The CPU must have the features of `P`.
+    #[inline(always)]
+    unsafe fn generate_as<P: Pair>(&self, first: usize, rows: [&mut [u8]; 4]) {
+        let (keys, columns) = (self.keys, &self.columns[..]);
+        let mut rows = rows.map(|row| &mut row.as_chunks_mut().0[..columns.len()]);
+        // SAFETY: the caller vouches for the features.
+        unsafe {
+            let mut starts = [P::repeat(keys[0]); 4];
+            for (start, i) in starts.iter_mut().zip(first..) {
+                *start = P::repeat(two_rounds(&keys, i, 0));
+            }
+            for (index, &column) in columns.iter().enumerate() {
+                let mut pairs = starts;
+                for pair in &mut pairs {
+                    *pair = pair.xor(P::from_vector(column));
+                }
+                finish_rounds(&mut pairs, &keys[3..]);
+                for (pair, row) in pairs.iter().zip(&mut rows) {
+                    pair.store(&mut row[index]);
+                }
+            }
+        }
+    }
+}
+
+fn has_vaes() -> bool {
+    Backend::active() == Backend::Avx2Vaes
+}
+
+#[inline]
+#[target_feature(enable = "avx2,aes")]
+fn two_rounds(keys: &[__m128i; 11], i: usize, j: usize) -> __m128i {
+    let block = _mm_xor_si128(_mm_cvtsi32_si128((i | j << 16) as i32), keys[0]);
+    _mm_aesenc_si128(_mm_aesenc_si128(block, keys[1]), keys[2])
+}
+
+/// Runs a round for each key, the last one without MixColumns.
+///
+/// # Safety
+/// The CPU must have the features of `P`.
+#[inline(always)]
+unsafe fn finish_rounds<P: Pair>(pairs: &mut [P; 4], keys: &[__m128i]) {
+    // SAFETY: the caller vouches for the features.
+    unsafe {
+        for &key in &keys[..keys.len() - 1] {
+            for pair in &mut *pairs {
+                *pair = pair.round(key);
+            }
+        }
+        for pair in pairs {
+            *pair = pair.last_round(keys[keys.len() - 1]);
+        }
+    }
+}
+
+/// The key schedule of FIPS 197 for a key of one or two blocks.
+#[inline]
+#[target_feature(enable = "avx2,aes")]
+fn expand_key<const KEYS: usize>(key: &[[u8; 16]]) -> [__m128i; KEYS] {
+    const ROUND_CONSTANTS: [i32; 10] = [1, 2, 4, 8, 16, 32, 64, 128, 27, 54];
+    let (mut keys, blocks) = ([_mm_setzero_si128(); KEYS], KEYS / 7);
+    for (round_key, block) in keys.iter_mut().zip(key) {
+        // SAFETY: `block` is 16 bytes.
+        *round_key = unsafe { _mm_loadu_si128(block.as_ptr().cast()) };
+    }
+    for i in blocks..KEYS {
+        // With four equal columns ShiftRows does nothing, so a last round is SubWord and an XOR.
+        let (last_word, constant) = match i % blocks {
+            0 => (0x0c0f_0e0d, ROUND_CONSTANTS[i / blocks - 1]),
+            _ => (0x0f0e_0d0c, 0),
+        };
+        let word = _mm_shuffle_epi8(keys[i - 1], _mm_set1_epi32(last_word));
+        let word = _mm_aesenclast_si128(word, _mm_set1_epi32(constant));
+        let running = _mm_xor_si128(keys[i - blocks], _mm_slli_si128::<4>(keys[i - blocks]));
+        keys[i] = _mm_xor_si128(_mm_xor_si128(running, _mm_slli_si128::<8>(running)), word);
+    }
+    keys
+}
+
+/// Two AES blocks. Every method needs AVX2 and AES-NI, and on `__m256i` also VAES.
+trait Pair: Copy {
+    unsafe fn repeat(block: __m128i) -> Self;
+    unsafe fn from_vector(blocks: __m256i) -> Self;
+    unsafe fn xor(self, other: Self) -> Self;
+    unsafe fn round(self, key: __m128i) -> Self;
+    unsafe fn last_round(self, key: __m128i) -> Self;
+
+    #[inline(always)]
+    fn store(self, out: &mut [u8; 32]) {
+        const { assert!(size_of::<Self>() == 32) };
+        // SAFETY: both pairs are 32 bytes of plain data.
+        unsafe { out.as_mut_ptr().cast::<Self>().write_unaligned(self) }
+    }
+}
+
+/// Implements [`Pair`] from one expression a method.
+macro_rules! pair {
+    ($type:ty: $($method:ident($($argument:tt)*) $body:block)*) => {
+        impl Pair for $type {$(
+            #[inline(always)]
+            unsafe fn $method($($argument)*) -> Self {
+                // SAFETY: the caller vouches for the features.
+                #[allow(unused_unsafe)]
+                unsafe { $body }
+            }
+        )*}
+    };
+}
+
+pair! { __m256i:
+    repeat(block: __m128i) { _mm256_broadcastsi128_si256(block) }
+    from_vector(blocks: __m256i) { blocks }
+    xor(self, other: Self) { _mm256_xor_si256(self, other) }
+    round(self, key: __m128i) { _mm256_aesenc_epi128(self, Self::repeat(key)) }
+    last_round(self, key: __m128i) { _mm256_aesenclast_epi128(self, Self::repeat(key)) }
+}
+
+pair! { [__m128i; 2]:
+    repeat(block: __m128i) { [block; 2] }
+    from_vector(blocks: __m256i) { [_mm256_castsi256_si128(blocks), _mm256_extracti128_si256::<1>(blocks)] }
+    xor(self, other: Self) { [_mm_xor_si128(self[0], other[0]), _mm_xor_si128(self[1], other[1])] }
+    round(self, key: __m128i) { [_mm_aesenc_si128(self[0], key), _mm_aesenc_si128(self[1], key)] }
+    last_round(self, key: __m128i) { [_mm_aesenclast_si128(self[0], key), _mm_aesenclast_si128(self[1], key)] }
+}

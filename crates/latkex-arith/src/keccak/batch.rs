@@ -1,0 +1,91 @@
+//! Schedules independent hashes onto the four lanes of one permutation.
+
+use super::{Function, State};
+
+/// One hash in a batch.
+pub struct Job<'a> {
+    function: Function,
+    /// What is left to absorb; `None` once it is padded.
+    input: Option<[&'a [u8]; 2]>,
+    output: &'a mut [u8],
+}
+
+impl<'a> Job<'a> {
+    /// Will fill `output` with the hash of the two parts of `input`, joined.
+    #[inline]
+    pub fn new(function: Function, input: [&'a [u8]; 2], output: &'a mut [u8]) -> Self {
+        Self {
+            function,
+            input: Some(input),
+            output,
+        }
+    }
+
+    /// Moves one block in or out. Returns whether the job needs another permutation.
+    #[inline(always)]
+    fn advance<const LANES: usize>(&mut self, state: &mut State<LANES>, lane: usize) -> bool {
+        let rate = self.function.rate;
+        let Some(parts) = &mut self.input else {
+            state.squeeze(lane, 0..rate, &mut self.output);
+            return !self.output.is_empty();
+        };
+        let mut position = 0;
+        for part in parts {
+            position += state.absorb(lane, position..rate, part);
+        }
+        if position < rate {
+            state.pad(lane, position, self.function);
+            self.input = None;
+        }
+        true
+    }
+
+    fn finish_alone(&mut self, state: &mut State<1>) {
+        while self.advance(state, 0) {
+            state.permute();
+        }
+    }
+}
+
+/// Runs every job. A lane takes the next job as soon as it is free, so put long jobs first.
+pub fn run_batch<'a>(jobs: impl IntoIterator<Item = Job<'a>>) {
+    let jobs = &mut jobs.into_iter().fuse();
+    #[cfg(target_arch = "x86_64")]
+    if let Some(avx2) = crate::simd::avx2::Avx2::if_active() {
+        return run_on_four_lanes(avx2, jobs);
+    }
+    for mut job in jobs {
+        job.finish_alone(&mut State::default());
+    }
+}
+
+#[cfg(target_arch = "x86_64")]
+fn run_on_four_lanes(avx2: crate::simd::avx2::Avx2, waiting: &mut dyn Iterator<Item = Job<'_>>) {
+    let mut state = State::<4>::default();
+    let mut lanes = [const { None::<Job> }; 4];
+    loop {
+        let (mut busy, mut last_busy) = (0, 0);
+        for (lane, slot) in lanes.iter_mut().enumerate() {
+            if !slot
+                .as_mut()
+                .is_some_and(|job| job.advance(&mut state, lane))
+            {
+                *slot = waiting.next();
+                let Some(job) = slot else { continue };
+                state.0.iter_mut().for_each(|word| word[lane] = 0);
+                job.advance(&mut state, lane);
+            }
+            (busy, last_busy) = (busy + 1, lane);
+        }
+        match &mut lanes[last_busy] {
+            None => return,
+            // One scalar permutation is faster than four, and two are slower.
+            Some(job) if busy == 1 => {
+                let mut alone = State(state.0.each_ref().map(|word| [word[last_busy]]));
+                alone.permute();
+                return job.finish_alone(&mut alone);
+            }
+            Some(_) => state.permute(avx2),
+        }
+    }
+}

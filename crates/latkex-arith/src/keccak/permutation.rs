@@ -1,0 +1,126 @@
+//! Keccak-f\[1600\], written once for any kind of 64-bit word.
+
+use super::State;
+use crate::simd::dispatch;
+
+/// One word of each of several states.
+pub(super) trait Word: Copy {
+    fn xor(self, other: Self) -> Self;
+    /// `!self & other`
+    fn and_not(self, other: Self) -> Self;
+    fn rotate(self, bits: u32) -> Self;
+    fn xor_constant(self, constant: u64) -> Self;
+}
+
+impl State<1> {
+    #[inline(never)]
+    pub(super) fn permute(&mut self) {
+        // The same code gains three-operand rotations and `andn` on the AVX2 back end.
+        dispatch!(|_| permute(&mut self.0));
+    }
+}
+
+#[inline(always)]
+pub(super) fn permute<W: Word>(state: &mut [W; 25]) {
+    let mut other = *state;
+    for &[first, second] in ROUND_CONSTANTS.as_chunks().0 {
+        round(state, &mut other, first);
+        round(&other, state, second);
+    }
+}
+
+/// Repeats a block for 0 to 4, so that every index and rotation is a constant at any opt-level.
+macro_rules! for_five {
+    (|$i:ident| $body:expr) => {
+        [
+            {
+                let $i = 0;
+                $body
+            },
+            {
+                let $i = 1;
+                $body
+            },
+            {
+                let $i = 2;
+                $body
+            },
+            {
+                let $i = 3;
+                $body
+            },
+            {
+                let $i = 4;
+                $body
+            },
+        ]
+    };
+}
+
+#[inline(always)]
+fn round<W: Word>(a: &[W; 25], out: &mut [W; 25], constant: u64) {
+    // θ
+    let c = for_five!(|x| a[x]
+        .xor(a[x + 5])
+        .xor(a[x + 10])
+        .xor(a[x + 15])
+        .xor(a[x + 20]));
+    let d = for_five!(|x| c[(x + 4) % 5].xor(c[(x + 1) % 5].rotate(1)));
+    for_five!(|y| {
+        // ρ and π gather one row, and χ mixes it.
+        let b = for_five!(|x| {
+            let column = (x + 3 * y) % 5;
+            a[column + 5 * x]
+                .xor(d[column])
+                .rotate(ROTATIONS[column + 5 * x])
+        });
+        for_five!(|x| out[x + 5 * y] = b[x].xor(b[(x + 1) % 5].and_not(b[(x + 2) % 5])));
+    });
+    // ι
+    out[0] = out[0].xor_constant(constant);
+}
+
+/// FIPS 202, Algorithm 2.
+const ROTATIONS: [u32; 25] = {
+    let mut table = [0; 25];
+    let (mut x, mut y, mut t) = (1, 0, 0);
+    while t < 24 {
+        table[x + 5 * y] = (t + 1) * (t + 2) / 2 % 64;
+        (x, y, t) = (y, (2 * x + 3 * y) % 5, t + 1);
+    }
+    table
+};
+
+/// FIPS 202, Algorithms 5 and 6.
+const ROUND_CONSTANTS: [u64; 24] = {
+    let mut table = [0; 24];
+    let (mut register, mut t) = (1u8, 0);
+    while t < 7 * 24 {
+        table[t / 7] |= (register as u64 & 1) << ((1 << (t % 7)) - 1);
+        register = (register << 1) ^ ((register >> 7) * 0x71);
+        t += 1;
+    }
+    table
+};
+
+impl Word for [u64; 1] {
+    #[inline(always)]
+    fn xor(self, other: Self) -> Self {
+        [self[0] ^ other[0]]
+    }
+
+    #[inline(always)]
+    fn and_not(self, other: Self) -> Self {
+        [!self[0] & other[0]]
+    }
+
+    #[inline(always)]
+    fn rotate(self, bits: u32) -> Self {
+        [self[0].rotate_left(bits)]
+    }
+
+    #[inline(always)]
+    fn xor_constant(self, constant: u64) -> Self {
+        [self[0] ^ constant]
+    }
+}

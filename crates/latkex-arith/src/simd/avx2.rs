@@ -1,0 +1,275 @@
+//! Lanes in AVX2 registers.
+//!
+//! An [`Avx2`] exists only on a CPU that has the features, and a [`Ymm`] comes only from one. Each
+//! `unsafe` block below rests on holding either.
+
+use core::arch::x86_64::*;
+use core::ops::{Add, BitAnd, BitOr, BitXor, Mul, Shl, Shr, Sub};
+
+use super::{LANES, Simd, Vector};
+use crate::backend::Backend;
+use crate::pack::Layout;
+
+mod shuffles;
+
+/// Exists only on a CPU with AVX2, BMI1, BMI2, POPCNT and AES-NI.
+#[derive(Clone, Copy)]
+pub(crate) struct Avx2(());
+
+impl Avx2 {
+    #[inline]
+    pub(crate) fn if_active() -> Option<Self> {
+        (Backend::active() >= Backend::Avx2).then_some(Self(()))
+    }
+
+    /// Compiles whatever is inlined into `kernel` for this CPU.
+    #[inline]
+    pub(crate) fn run<R>(self, kernel: impl FnOnce() -> R) -> R {
+        #[target_feature(enable = "avx2,bmi1,bmi2,popcnt,aes")]
+        fn with_features<R>(kernel: impl FnOnce() -> R) -> R {
+            kernel()
+        }
+        // SAFETY: `self` proves the features.
+        unsafe { with_features(kernel) }
+    }
+}
+
+impl Simd for Avx2 {
+    type Vector = Ymm;
+
+    #[inline(always)]
+    fn splat(self, value: i16) -> Ymm {
+        // SAFETY: `self` proves AVX2.
+        Ymm(unsafe { _mm256_set1_epi16(value) })
+    }
+
+    #[inline(always)]
+    fn load(self, values: &[i16; LANES]) -> Ymm {
+        // SAFETY: `self` proves AVX2, and `values` is 32 bytes.
+        Ymm(unsafe { _mm256_loadu_si256(values.as_ptr().cast()) })
+    }
+
+    #[inline(always)]
+    fn load_bytes(self, bytes: &[u8; 2 * LANES]) -> Ymm {
+        // SAFETY: `self` proves AVX2, and `bytes` is 32 bytes.
+        Ymm(unsafe { _mm256_loadu_si256(bytes.as_ptr().cast()) })
+    }
+
+    #[inline(always)]
+    fn unpack(self, layout: Layout, window: &[u8; 2 * LANES]) -> Ymm {
+        let table = shuffles::for_layout(layout);
+        let second_half = &window[layout.width()..][..16];
+        // SAFETY: `self` proves AVX2, and each load reads from at least 16 bytes.
+        let halves = Ymm(unsafe {
+            _mm256_loadu2_m128i(second_half.as_ptr().cast(), window.as_ptr().cast())
+        });
+        // A value starts in one byte and may spill into two more. Lanes cannot shift by different
+        // amounts, so they multiply.
+        let scale = self.load(&table.scale);
+        let start = (halves.shuffle(&table.first_byte) * scale) >> 8;
+        let spill = halves.shuffle(&table.next_bytes) * scale;
+        (start | spill) & self.splat(layout.mask())
+    }
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct Ymm(__m256i);
+
+impl Ymm {
+    /// Picks bytes within each half; an index of 0x80 gives zero.
+    #[inline(always)]
+    fn shuffle(self, indices: &[u8; 16]) -> Self {
+        // SAFETY: `self` proves AVX2, and `indices` is 16 bytes.
+        Self(unsafe {
+            let indices = _mm256_broadcastsi128_si256(_mm_loadu_si128(indices.as_ptr().cast()));
+            _mm256_shuffle_epi8(self.0, indices)
+        })
+    }
+
+    /// Writes the low half, then the high half, at the given offsets.
+    #[inline(always)]
+    fn store_halves<T>(self, out: &mut [T], high_at: usize) {
+        let (low, high) = (
+            0..16 / size_of::<T>(),
+            high_at..high_at + 16 / size_of::<T>(),
+        );
+        // SAFETY: `self` proves AVX2, and each store goes to a slice of 16 bytes of plain integers.
+        unsafe {
+            _mm_storeu_si128(out[low].as_mut_ptr().cast(), _mm256_castsi256_si128(self.0));
+            _mm_storeu_si128(
+                out[high].as_mut_ptr().cast(),
+                _mm256_extracti128_si256::<1>(self.0),
+            );
+        }
+    }
+}
+
+/// Defines methods that are one instruction on two vectors.
+macro_rules! binary {
+    ($($method:ident $intrinsic:ident;)*) => {$(
+        #[inline(always)]
+        fn $method(self, other: Self) -> Self {
+            // SAFETY: `self` proves AVX2.
+            Self(unsafe { $intrinsic(self.0, other.0) })
+        }
+    )*};
+}
+
+macro_rules! operators {
+    ($($name:ident $method:ident $intrinsic:ident;)*) => {$(
+        impl $name for Ymm {
+            type Output = Self;
+            binary!($method $intrinsic;);
+        }
+    )*};
+}
+
+operators! {
+    Add add _mm256_add_epi16;
+    Sub sub _mm256_sub_epi16;
+    Mul mul _mm256_mullo_epi16;
+    BitAnd bitand _mm256_and_si256;
+    BitOr bitor _mm256_or_si256;
+    BitXor bitxor _mm256_xor_si256;
+}
+
+impl Shl<u32> for Ymm {
+    type Output = Self;
+
+    #[inline(always)]
+    fn shl(self, bits: u32) -> Self {
+        // SAFETY: `self` proves AVX2.
+        Self(unsafe { _mm256_sll_epi16(self.0, _mm_cvtsi32_si128(bits as i32)) })
+    }
+}
+
+impl Shr<u32> for Ymm {
+    type Output = Self;
+
+    #[inline(always)]
+    fn shr(self, bits: u32) -> Self {
+        // SAFETY: `self` proves AVX2.
+        Self(unsafe { _mm256_srl_epi16(self.0, _mm_cvtsi32_si128(bits as i32)) })
+    }
+}
+
+impl Vector for Ymm {
+    binary! {
+        mul_high _mm256_mulhi_epi16;
+        mul_high_unsigned _mm256_mulhi_epu16;
+        mul_rounded _mm256_mulhrs_epi16;
+        is_greater _mm256_cmpgt_epi16;
+    }
+
+    #[inline(always)]
+    fn store(self, values: &mut [i16; LANES]) {
+        // SAFETY: `self` proves AVX2, and `values` is 32 bytes.
+        unsafe { _mm256_storeu_si256(values.as_mut_ptr().cast(), self.0) }
+    }
+
+    #[inline(always)]
+    fn pack(self, layout: Layout, window: &mut [u8; 2 * LANES]) {
+        let table = shuffles::for_layout(layout);
+        let (x, w) = (self.shuffle(&table.value_order).0, layout.width() as i64);
+        // SAFETY: `self` proves AVX2.
+        let joined = Self(unsafe {
+            // Close the gap between neighbours of 16, then 32, then 64 bits.
+            let mask = _mm256_set1_epi32(i32::from(layout.mask() as u16));
+            let odd = _mm256_and_si256(_mm256_srli_epi32::<16>(x), mask);
+            let odd = _mm256_sllv_epi32(odd, _mm256_set1_epi32(w as i32));
+            let x = _mm256_or_si256(_mm256_and_si256(x, mask), odd);
+
+            let odd = _mm256_sllv_epi64(_mm256_srli_epi64::<32>(x), _mm256_set1_epi64x(2 * w));
+            let x = _mm256_or_si256(_mm256_and_si256(x, _mm256_set1_epi64x(0xffff_ffff)), odd);
+
+            let odd_low = _mm256_sllv_epi64(_mm256_bsrli_epi128::<8>(x), _mm256_set1_epi64x(4 * w));
+            let rest = _mm256_srlv_epi64(x, _mm256_setr_epi64x(0, 64 - 4 * w, 0, 64 - 4 * w));
+            _mm256_or_si256(odd_low, rest)
+        });
+        joined
+            .shuffle(&table.byte_order)
+            .store_halves(window, layout.width());
+    }
+
+    #[inline(always)]
+    fn is_negative(self) -> Self {
+        // SAFETY: `self` proves AVX2.
+        Self(unsafe { _mm256_srai_epi16::<15>(self.0) })
+    }
+
+    #[inline(always)]
+    fn count_ones(self) -> Self {
+        // SAFETY: `self` proves AVX2.
+        Self(unsafe {
+            // The table sits in a register, so the look-up touches no memory.
+            let table = _mm_setr_epi8(0, 1, 1, 2, 1, 2, 2, 3, 1, 2, 2, 3, 2, 3, 3, 4);
+            let (table, nibble) = (_mm256_broadcastsi128_si256(table), _mm256_set1_epi8(15));
+            let low = _mm256_shuffle_epi8(table, _mm256_and_si256(self.0, nibble));
+            let high = _mm256_shuffle_epi8(table, _mm256_and_si256((self >> 4).0, nibble));
+            _mm256_maddubs_epi16(_mm256_add_epi8(low, high), _mm256_set1_epi8(1))
+        })
+    }
+
+    #[inline(always)]
+    fn transpose(rows: [Self; LANES]) -> [Self; LANES] {
+        // Three perfect shuffles transpose each 8 × 8 quarter; then two quarters trade places.
+        let mut rows = rows;
+        for _ in 0..3 {
+            let before = rows;
+            for i in 0..8 {
+                let first = (i & 4) * 2 + (i & 3);
+                let (a, b) = (before[first].0, before[first + 4].0);
+                // SAFETY: the rows prove AVX2.
+                unsafe {
+                    rows[2 * i] = Self(_mm256_unpacklo_epi16(a, b));
+                    rows[2 * i + 1] = Self(_mm256_unpackhi_epi16(a, b));
+                }
+            }
+        }
+        for i in 0..8 {
+            let (a, b) = (rows[i].0, rows[i + 8].0);
+            // SAFETY: the rows prove AVX2.
+            unsafe {
+                rows[i] = Self(_mm256_permute2x128_si256::<0x20>(a, b));
+                rows[i + 8] = Self(_mm256_permute2x128_si256::<0x31>(a, b));
+            }
+        }
+        rows
+    }
+
+    #[inline(always)]
+    fn sums(v: [Self; 8]) -> [i16; 8] {
+        // SAFETY: the vectors prove AVX2, and any 16 bytes are eight valid `i16`.
+        unsafe {
+            let add = _mm256_hadd_epi16;
+            let first = add(add(v[0].0, v[1].0), add(v[2].0, v[3].0));
+            let second = add(add(v[4].0, v[5].0), add(v[6].0, v[7].0));
+            let halves = add(first, second);
+            let total = _mm_add_epi16(
+                _mm256_castsi256_si128(halves),
+                _mm256_extracti128_si256::<1>(halves),
+            );
+            core::mem::transmute(total)
+        }
+    }
+
+    #[inline(always)]
+    fn keep_vartime(self, mask: Self, out: &mut [i16; LANES]) -> usize {
+        // SAFETY: `self` proves AVX2.
+        let bits = unsafe { _mm256_movemask_epi8(_mm256_packs_epi16(mask.0, mask.0)) };
+        let (low, high) = (bits as u8, (bits >> 16) as u8);
+        // SAFETY: `self` proves AVX2, and each table entry is 16 bytes.
+        let kept = Self(unsafe {
+            let (low, high) = (
+                &shuffles::KEEP[usize::from(low)],
+                &shuffles::KEEP[usize::from(high)],
+            );
+            _mm256_shuffle_epi8(
+                self.0,
+                _mm256_loadu2_m128i(high.as_ptr().cast(), low.as_ptr().cast()),
+            )
+        });
+        kept.store_halves(out, low.count_ones() as usize);
+        (low.count_ones() + high.count_ones()) as usize
+    }
+}

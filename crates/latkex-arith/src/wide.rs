@@ -1,0 +1,1 @@
+//! Rings with moduli of up to 51 bits.
