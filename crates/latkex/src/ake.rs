@@ -1,0 +1,3 @@
+//! Authenticated key exchanges.
+
+pub(crate) const ENTRIES: &[&crate::catalog::Entry] = &[];

@@ -1,0 +1,69 @@
+//! Lattice key exchange: ML-KEM, FrodoKEM, their hybrids, and authenticated exchanges.
+//!
+//! ```
+//! use latkex::{Kem, MlKem768, PublicKey};
+//!
+//! let alice = MlKem768::generate()?;
+//! let published = alice.public_key().as_bytes();
+//!
+//! let (ciphertext, bobs_secret) = PublicKey::<MlKem768>::from_bytes(published)?.encapsulate()?;
+//!
+//! assert_eq!(alice.decapsulate(&ciphertext)?, bobs_secret);
+//! # Ok::<(), latkex::Error>(())
+//! ```
+//!
+//! | Trait | Keys | Authenticates |
+//! | --- | --- | --- |
+//! | [`Exchange`] | serve one exchange | nobody |
+//! | [`Kem`] | are reusable | nobody |
+//! | `Ake`, in [`ake`] | are identities | both parties |
+//!
+//! The [`catalog`] describes every scheme, and runs one by name.
+//!
+//! # Features
+//!
+//! - `std` (default): the variable `LATKEX_BACKEND` can cap the kernels. The rest needs only `alloc`.
+//! - `getrandom` (default): the functions without `_with_rng`, which ask the operating system.
+//! - `study`: the parameter sets of 2015-17. Many are weak and some are broken.
+//! - `hazmat`: entry points that take coins or noise, for known-answer tests.
+//!
+//! This code has had no outside audit, and does not defend against power or fault attacks.
+
+#![no_std]
+#![forbid(unsafe_code)]
+#![cfg_attr(docsrs, feature(doc_cfg))]
+
+extern crate alloc;
+#[cfg(test)]
+extern crate std;
+
+pub mod ake;
+pub mod catalog;
+#[cfg(feature = "hazmat")]
+pub mod hazmat;
+pub mod keyfile;
+#[cfg(feature = "study")]
+pub mod study;
+pub mod tls;
+
+mod classical;
+mod error;
+mod exchange;
+mod frodokem;
+mod hash;
+mod kem;
+mod mlkem;
+mod random;
+mod secret;
+mod signature;
+mod xwing;
+
+pub use error::{Error, Result};
+pub use exchange::{Exchange, Initiator};
+pub use frodokem::sets::*;
+pub use kem::{Kem, PublicKey, SecretKey};
+pub use mlkem::sets::*;
+pub use rand_core;
+pub use secret::{SecretBytes, SharedSecret};
+#[allow(unused_imports, unreachable_pub)]
+pub use xwing::*;

@@ -1,0 +1,3 @@
+//! Signatures.
+
+pub(crate) const ENTRIES: &[&crate::catalog::Entry] = &[];

@@ -1,0 +1,40 @@
+//! The parameter sets of 2015-17, for study and comparison.
+//!
+//! None is standardised, about half rate below 100 classical bits, and some are broken. Each one's
+//! [catalog entry](crate::catalog::Entry::warning) says what is wrong with it.
+
+#![allow(unused_imports, unreachable_pub)]
+
+pub(crate) mod authenticated;
+pub(crate) mod bliss;
+pub(crate) mod frodo16;
+pub(crate) mod newhope;
+pub(crate) mod newhope_cca;
+pub(crate) mod ring_lwe;
+pub mod tls;
+pub(crate) mod zzdsd;
+
+pub use authenticated::*;
+pub use bliss::*;
+pub use frodo16::sets::*;
+pub use newhope::sets::*;
+pub use newhope_cca::sets::*;
+pub use ring_lwe::*;
+pub use zzdsd::*;
+
+use crate::catalog::Entry;
+
+pub(crate) const FAMILIES: &[&[&Entry]] = &[
+    newhope_cca::sets::ENTRIES,
+    newhope::sets::ENTRIES,
+    frodo16::sets::ENTRIES,
+    ring_lwe::ENTRIES,
+    tls::ENTRIES,
+    authenticated::ENTRIES,
+    zzdsd::ENTRIES,
+    bliss::ENTRIES,
+];
+
+/// The warning of every one-time study scheme.
+pub(crate) const ONE_TIME: &str =
+    "Authenticates nobody, and an active peer recovers a key that is used twice.";

@@ -1,0 +1,3 @@
+//! FSXY and Peikert on the study schemes.
+
+pub(crate) const ENTRIES: &[&crate::catalog::Entry] = &[];

@@ -1,0 +1,3 @@
+//! BLISS.
+
+pub(crate) const ENTRIES: &[&crate::catalog::Entry] = &[];

@@ -1,0 +1,256 @@
+//! NewHope and JarJar (Alkim, Ducas, Pöppelmann and Schwabe 2016, Protocol 3).
+//!
+//! The bytes are those of the authors' program where it departs from the paper.
+
+use alloc::vec;
+use alloc::vec::Vec;
+use core::marker::PhantomData;
+
+use latkex_arith::aes::Stream;
+use latkex_arith::keccak::{SHA3_256, SHAKE128};
+use latkex_arith::ring::Order::Natural;
+use latkex_arith::secret::{Wiped, declassify};
+
+use crate::catalog::{Decoding, Noise, Parameters};
+use crate::exchange::{ExchangeCore, FIRST, REPLY};
+use crate::hash::derive;
+use crate::random::Random;
+use crate::{Error, Result, SecretBytes};
+
+pub(crate) mod sets {
+    use super::{NttPoly, Scheme, Variant};
+    use crate::study::ONE_TIME;
+
+    crate::exchange::parameter_sets! {
+        /// NewHope as published in 2016, not the later NIST submission.
+        NewHope: one_time<Scheme<NewHope, 1024>> = "newhope"
+            .on(Scheme::<NewHope, 1024>::PARAMETERS).study(ONE_TIME), replay;
+        /// NewHope whose time does not depend on the public seed either.
+        NewHopeTor: one_time<Scheme<NewHopeTor, 1024>> = "newhope-tor"
+            .on(Scheme::<NewHopeTor, 1024>::PARAMETERS).study(ONE_TIME), replay;
+        /// Bindel et al.'s NewHope at n = 512, with a 128-bit raw key.
+        NewHope106: one_time<Scheme<NewHope106, 512>> = "newhope-106"
+            .on(Scheme::<NewHope106, 512>::PARAMETERS).study(ONE_TIME).with_key_bits(128);
+        /// NewHope's smaller sibling, which reconciles pairs of coefficients.
+        JarJar: one_time<Scheme<JarJar, 512>> = "jarjar".on(Scheme::<JarJar, 512>::PARAMETERS).study(ONE_TIME);
+    }
+
+    impl Variant<1024> for NewHope {
+        const K: usize = 16;
+    }
+
+    impl Variant<1024> for NewHopeTor {
+        const K: usize = 16;
+
+        fn parse(seed: &[u8]) -> NttPoly<1024> {
+            let (mut reader, mut batch) =
+                (super::SHAKE128.reader(&[seed]), [0; NttPoly::NETWORK_BYTES]);
+            loop {
+                reader.read(&mut batch);
+                if let Some(a) = NttPoly::uniform_by_network(&batch) {
+                    return a;
+                }
+            }
+        }
+    }
+
+    impl Variant<512> for NewHope106 {
+        const K: usize = 24;
+    }
+
+    impl Variant<512> for JarJar {
+        const K: usize = 24;
+        const GROUP: usize = 2;
+    }
+}
+
+const Q: i16 = 12289;
+const SEED_BYTES: usize = 32;
+type Poly<const N: usize> = latkex_arith::ring::Poly<Q, N>;
+pub(super) type NttPoly<const N: usize> = latkex_arith::ring::NttPoly<Q, N>;
+
+pub(crate) trait Variant<const N: usize>: 'static {
+    /// The noise is `ψk`.
+    const K: usize;
+    /// Coefficients a key bit.
+    const GROUP: usize = 4;
+
+    /// Expands the public `â`.
+    fn parse(seed: &[u8]) -> NttPoly<N> {
+        // One word in sixteen is skipped, so this is about what it takes.
+        let (mut reader, mut words) = (SHAKE128.reader(&[seed]), [0; 2176]);
+        let words = &mut words[..2 * (N + N / 16)];
+        reader.read(words);
+        NttPoly::uniform_vartime::<16>(Natural, words, |more| reader.read(more))
+    }
+}
+
+pub(crate) struct Scheme<V, const N: usize>(PhantomData<V>);
+
+/// A parsed first message.
+#[derive(Clone)]
+pub(super) struct Public<const N: usize> {
+    a: NttPoly<N>,
+    b: NttPoly<N>,
+}
+
+/// The responder's `s′`, `e′`, `e″` and the random bits of HelpRec.
+pub(super) struct Coins<const N: usize> {
+    noise: [Poly<N>; 3],
+    dither: Wiped<u8, 32>,
+}
+
+impl<V: Variant<N>, const N: usize> ExchangeCore for Scheme<V, N> {
+    type State = NttPoly<N>;
+    const MESSAGE_BYTES: [usize; 2] = [
+        NttPoly::<N>::BYTES + SEED_BYTES,
+        NttPoly::<N>::BYTES + N / 4,
+    ];
+    const SHARED_BYTES: usize = 32;
+
+    fn start(random: &mut dyn Random) -> Result<(Vec<u8>, Self::State)> {
+        let (first, _, s) = Self::generate(&mut random.stream()?);
+        Ok((first, s))
+    }
+
+    fn check_sized(first: &[u8]) -> Result<()> {
+        decode::<N>(FIRST, first).map(drop)
+    }
+
+    fn answer_sized(first: &[u8], random: &mut dyn Random) -> Result<(Vec<u8>, SecretBytes)> {
+        Self::respond(first, &Self::coins(&mut random.stream()?))
+    }
+
+    fn complete_sized(s: Self::State, reply: &[u8]) -> Result<SecretBytes> {
+        Ok(derive(
+            SHA3_256,
+            &[Self::recover(&s, REPLY, reply)?.as_bytes()],
+            32,
+        ))
+    }
+}
+
+impl<V: Variant<N>, const N: usize> Scheme<V, N> {
+    const KEY_BYTES: usize = N / V::GROUP / 8;
+    pub(super) const PARAMETERS: Parameters = Parameters {
+        dimension: N,
+        modulus: Q as u64,
+        samples: 2 * N,
+        noise: Noise::Binomial { k: V::K },
+        decoding: Decoding::Groups { size: V::GROUP },
+    };
+
+    /// The first message, as bytes and parsed, and `ŝ`.
+    pub(super) fn generate(stream: &mut Stream) -> (Vec<u8>, Public<N>, NttPoly<N>) {
+        // The seed comes from the stream, so the generator's own output stays hidden.
+        let mut seed = [0; SEED_BYTES];
+        stream.fill(&mut seed);
+        declassify(&mut seed, "it is sent in the first message");
+        Self::generate_from(&seed, &Self::noise(stream), &Self::noise(stream))
+    }
+
+    pub(super) fn parse(what: &'static str, first: &[u8]) -> Result<Public<N>> {
+        Ok(Public {
+            b: decode(what, first)?,
+            a: V::parse(&first[NttPoly::<N>::BYTES..]),
+        })
+    }
+
+    pub(super) fn coins(stream: &mut Stream) -> Coins<N> {
+        let mut coins = Coins {
+            noise: core::array::from_fn(|_| Self::noise(stream)),
+            dither: Wiped::default(),
+        };
+        stream.fill(&mut *coins.dither);
+        coins
+    }
+
+    /// Writes `û` and the hint, and returns the raw key `ν`.
+    pub(super) fn encrypt(public: &Public<N>, coins: &Coins<N>, reply: &mut [u8]) -> SecretBytes {
+        let [s, e, e2] = &coins.noise;
+        let s = s.ntt();
+        let mut u = &public.a * &s;
+        u += &e.ntt();
+        let mut v = (&public.b * &s).inverse_ntt();
+        v += e2;
+
+        let (encoded, hint) = reply.split_at_mut(NttPoly::<N>::BYTES);
+        u.encode(Natural, encoded);
+        match V::GROUP {
+            2 => v.help_rec::<2>(&coins.dither[..Self::KEY_BYTES], hint),
+            _ => v.help_rec::<4>(&coins.dither[..Self::KEY_BYTES], hint),
+        }
+        Self::rec(&v, hint)
+    }
+
+    /// The raw key `ν`, as the initiator sees it.
+    pub(super) fn recover(s: &NttPoly<N>, what: &'static str, reply: &[u8]) -> Result<SecretBytes> {
+        let v = (&decode(what, reply)? * s).inverse_ntt();
+        Ok(Self::rec(&v, &reply[NttPoly::<N>::BYTES..]))
+    }
+
+    fn generate_from(
+        seed: &[u8; SEED_BYTES],
+        s: &Poly<N>,
+        e: &Poly<N>,
+    ) -> (Vec<u8>, Public<N>, NttPoly<N>) {
+        let (a, s) = (V::parse(seed), s.ntt());
+        let mut b = &a * &s;
+        b += &e.ntt();
+
+        let mut first = vec![0; Self::MESSAGE_BYTES[0]];
+        let (encoded, tail) = first.split_at_mut(NttPoly::<N>::BYTES);
+        b.encode(Natural, encoded);
+        tail.copy_from_slice(seed);
+        declassify(&mut first[..], "it is the first message");
+        (first, Public { a, b }, s)
+    }
+
+    fn respond(first: &[u8], coins: &Coins<N>) -> Result<(Vec<u8>, SecretBytes)> {
+        let mut reply = vec![0; Self::MESSAGE_BYTES[1]];
+        let key = Self::encrypt(&Self::parse(FIRST, first)?, coins, &mut reply);
+        declassify(&mut reply[..], "it is the reply");
+        Ok((reply, derive(SHA3_256, &[key.as_bytes()], 32)))
+    }
+
+    fn noise(stream: &mut Stream) -> Poly<N> {
+        let mut random = Wiped::<u8, 4096>::default();
+        let random = &mut random[..N * V::K / 4];
+        stream.fill(random);
+        Poly::wide_binomial(V::K, random)
+    }
+
+    fn rec(v: &Poly<N>, hint: &[u8]) -> SecretBytes {
+        let mut key = SecretBytes::zeroed(Self::KEY_BYTES);
+        match V::GROUP {
+            2 => v.rec::<2>(hint, key.as_mut()),
+            _ => v.rec::<4>(hint, key.as_mut()),
+        }
+        key
+    }
+
+    #[cfg(feature = "hazmat")]
+    fn replay(given: &crate::hazmat::Noise) -> Result<crate::hazmat::Transcript> {
+        use crate::error::sized;
+        let [s, e, sp, ep, epp] = given.checked([N; 5])?.map(Poly::from_coefficients);
+        let (first, _, s) = Self::generate_from(sized("seed", given.seed)?, &s, &e);
+        let coins = Coins {
+            noise: [sp, ep, epp],
+            dither: Wiped(*sized("rbits", given.rbits)?),
+        };
+        let (reply, responder) = Self::respond(&first, &coins)?;
+        let initiator = Self::complete(s, &reply)?;
+        Ok(crate::hazmat::Transcript {
+            ek: first,
+            ct: reply,
+            responder,
+            initiator,
+        })
+    }
+}
+
+/// The polynomial at the start of `message`.
+fn decode<const N: usize>(what: &'static str, message: &[u8]) -> Result<NttPoly<N>> {
+    NttPoly::decode_vartime(Natural, &message[..NttPoly::<N>::BYTES])
+        .ok_or(Error::OutOfRange { what })
+}

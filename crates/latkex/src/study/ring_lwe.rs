@@ -1,0 +1,3 @@
+//! The exchanges with Gaussian noise.
+
+pub(crate) const ENTRIES: &[&crate::catalog::Entry] = &[];

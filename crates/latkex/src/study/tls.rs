@@ -1,0 +1,3 @@
+//! TLS groups for the study schemes.
+
+pub(crate) const ENTRIES: &[&crate::catalog::Entry] = &[];

@@ -1,0 +1,3 @@
+//! ZZDSD.
+
+pub(crate) const ENTRIES: &[&crate::catalog::Entry] = &[];

@@ -1,0 +1,3 @@
+//! X-Wing.
+
+pub(crate) const ENTRIES: &[&crate::catalog::Entry] = &[];
