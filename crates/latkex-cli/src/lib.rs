@@ -1,0 +1,64 @@
+//! The commands of the `latkex` program. This library is internal: its interface is the command line.
+
+#![forbid(unsafe_code)]
+
+use std::process::ExitCode;
+
+use anyhow::Result;
+use clap::{Parser, Subcommand};
+use latkex_arith::backend::Backend;
+
+mod agree;
+mod compare;
+mod estimate;
+mod failure;
+mod kat;
+mod keys;
+mod list;
+mod output;
+mod schemes;
+mod security;
+mod tls;
+
+/// Lattice key exchange: compare the schemes, make keys, agree on them, and test TLS.
+#[derive(Parser)]
+#[command(
+    name = "latkex",
+    version,
+    after_help = "Example:\n  latkex compare ml-kem newhope"
+)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    List(list::Args),
+    Compare(compare::Args),
+    Kat(kat::Args),
+    Estimate(estimate::Args),
+    #[command(flatten)]
+    Keys(keys::Command),
+    Agree(agree::Args),
+    Tls(tls::Args),
+}
+
+/// Runs the program on this process's arguments.
+#[doc(hidden)]
+pub fn main() -> ExitCode {
+    run(Cli::parse().command).map_or_else(failure::report, |()| ExitCode::SUCCESS)
+}
+
+fn run(command: Command) -> Result<()> {
+    Backend::cap().map_err(failure::usage)?;
+    match command {
+        Command::List(args) => list::run(args),
+        Command::Compare(args) => compare::run(args),
+        Command::Kat(args) => kat::run(args),
+        Command::Estimate(args) => estimate::run(args),
+        Command::Keys(command) => keys::run(command),
+        Command::Agree(args) => agree::run(args),
+        Command::Tls(args) => tls::run(args),
+    }
+}

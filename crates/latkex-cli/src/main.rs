@@ -1,0 +1,5 @@
+//! The `latkex` program.
+
+fn main() -> std::process::ExitCode {
+    latkex_cli::main()
+}

@@ -1,0 +1,1 @@
+//! A catalog entry on the common security scale.
