@@ -1,0 +1,33 @@
+# shellcheck shell=bash
+# What the CI steps share: installing the outside programs that they need.
+
+TOOLS=${LATKEX_TOOLS:-${XDG_CACHE_HOME:-$HOME/.cache}/latkex-ci}
+
+# need_apt PACKAGE...: installs the Debian packages that are missing.
+need_apt() {
+    local package missing=() sudo=()
+    for package in "$@"; do
+        [[ $(dpkg-query -W -f '${Status}' "$package" 2>/dev/null) == *" installed" ]] || missing+=("$package")
+    done
+    ((${#missing[@]})) || return 0
+    ((EUID == 0)) || sudo=(sudo)
+    "${sudo[@]}" apt-get update -qq >&2 || true
+    "${sudo[@]}" env DEBIAN_FRONTEND=noninteractive apt-get -o DPkg::Lock::Timeout=300 \
+        install -y -qq --no-install-recommends "${missing[@]}" >&2
+}
+
+# need_conda NAME SPEC...: installs conda-forge packages under a prefix, and prints the prefix.
+need_conda() {
+    local prefix=$TOOLS/$1
+    shift
+    if [[ $(cat "$prefix/.specs" 2>/dev/null) != "$*" ]]; then
+        rm -rf "$prefix"
+        micromamba create -y -q -p "$prefix" --override-channels -c conda-forge "$@" >&2 || return
+        echo "$*" >"$prefix/.specs"
+    fi
+    echo "$prefix"
+}
+
+openssl35() {
+    need_conda openssl35 'openssl=3.5'
+}
