@@ -25,6 +25,7 @@ pub(crate) struct Size {
     b: usize,
     xof: Function,
     cdf: &'static [i16],
+    sigma: f64,
     category: u8,
 }
 
@@ -158,7 +159,10 @@ impl<V: Variant> FrodoKem<V> {
         dimension: V::SIZE.n,
         modulus: 1 << V::SIZE.d,
         samples: V::SIZE.n + SHORT,
-        noise: Noise::Table { cdf: V::SIZE.cdf },
+        noise: Noise::Table {
+            cdf: V::SIZE.cdf,
+            sigma: V::SIZE.sigma,
+        },
         decoding: Decoding::MatrixRounding { bits: V::SIZE.b },
     };
 
@@ -230,6 +234,7 @@ const SIZE_640: Size = Size {
     n: 640,
     d: 15,
     b: 2,
+    sigma: 2.8,
     category: 1,
     xof: SHAKE128,
     cdf: &[
@@ -240,6 +245,7 @@ const SIZE_976: Size = Size {
     n: 976,
     d: 16,
     b: 3,
+    sigma: 2.3,
     category: 3,
     xof: SHAKE256,
     cdf: &[
@@ -250,6 +256,7 @@ const SIZE_1344: Size = Size {
     n: 1344,
     d: 16,
     b: 4,
+    sigma: 1.4,
     category: 5,
     xof: SHAKE256,
     cdf: &[9142, 23462, 30338, 32361, 32725, 32765],

@@ -34,6 +34,8 @@ pub enum Noise {
     Table {
         /// The magnitude is the number of these that lie below a uniform 15-bit value.
         cdf: &'static [i16],
+        /// The standard deviation of the Gaussian that the table stands for.
+        sigma: f64,
     },
     /// Uniform.
     Uniform {

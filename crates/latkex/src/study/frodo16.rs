@@ -17,8 +17,11 @@ use crate::{Result, SecretBytes};
 pub(crate) mod sets {
     use super::{Frodo, Variant, cdf};
 
+    const SQRT_1_25: f64 = 1.118_033_988_749_895;
+    const SQRT_1_75: f64 = 1.322_875_655_532_295;
+
     macro_rules! sets {
-        ($(#[$doc:meta] $type:ident = $name:literal, n $n:literal, d $d:literal, b $b:literal, $weights:expr;)*) => {
+        ($(#[$doc:meta] $type:ident = $name:literal, n $n:literal, d $d:literal, b $b:literal, sigma $sigma:expr, $weights:expr;)*) => {
             crate::exchange::parameter_sets! {$(
                 #[$doc]
                 $type: one_time<Frodo<$type>> = $name
@@ -30,19 +33,20 @@ pub(crate) mod sets {
                 const D: usize = $d;
                 const B: usize = $b;
                 const CDF: &'static [i16] = &cdf($weights);
+                const SIGMA: f64 = $sigma;
             })*
         };
     }
 
     sets! {
         /// Frodo's set that was meant to be broken, with a 64-bit key.
-        Frodo16Challenge = "frodo16-challenge", n 352, d 11, b 1, [88, 61, 20, 3];
+        Frodo16Challenge = "frodo16-challenge", n 352, d 11, b 1, sigma SQRT_1_25, [88, 61, 20, 3];
         /// Frodo's set against classical attacks only.
-        Frodo16Classical = "frodo16-classical", n 592, d 12, b 2, [1570, 990, 248, 24, 1];
+        Frodo16Classical = "frodo16-classical", n 592, d 12, b 2, sigma 1.0, [1570, 990, 248, 24, 1];
         /// The set that Frodo's authors recommend.
-        Frodo16Recommended = "frodo16-recommended", n 752, d 15, b 4, [1206, 919, 406, 104, 15, 1];
+        Frodo16Recommended = "frodo16-recommended", n 752, d 15, b 4, sigma SQRT_1_75, [1206, 919, 406, 104, 15, 1];
         /// Frodo's largest set.
-        Frodo16Paranoid = "frodo16-paranoid", n 864, d 15, b 4, [19304, 14700, 6490, 1659, 245, 21, 1];
+        Frodo16Paranoid = "frodo16-paranoid", n 864, d 15, b 4, sigma SQRT_1_75, [19304, 14700, 6490, 1659, 245, 21, 1];
     }
 }
 
@@ -53,6 +57,7 @@ pub(crate) trait Variant: 'static {
     /// Key bits an entry.
     const B: usize;
     const CDF: &'static [i16];
+    const SIGMA: f64;
 }
 
 pub(crate) struct Frodo<V>(PhantomData<V>);
@@ -115,7 +120,10 @@ impl<V: Variant> Frodo<V> {
         dimension: V::N,
         modulus: 1 << V::D,
         samples: V::N + SHORT,
-        noise: Noise::Table { cdf: V::CDF },
+        noise: Noise::Table {
+            cdf: V::CDF,
+            sigma: V::SIGMA,
+        },
         decoding: Decoding::MatrixHint { bits: V::B },
     };
 
