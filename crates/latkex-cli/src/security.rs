@@ -150,7 +150,7 @@ pub(crate) fn lattice_parts(entry: &'static Entry) -> Vec<(&'static Entry, &'sta
 pub(crate) fn lwe(parameters: &Parameters) -> Result<Lwe> {
     let sigma = match parameters.noise {
         // The papers rate a table by the Gaussian that it approximates.
-        catalog::Noise::Table { variance, .. } => variance.sqrt(),
+        catalog::Noise::Table { sigma, .. } => sigma,
         _ => noise(parameters)?.sigma(),
     };
     let (n, samples) = (parameters.dimension as u32, parameters.samples as u32);
