@@ -202,6 +202,8 @@ impl<const K: usize> MlKem<K> {
         let entries = random.as_flattened_mut().iter_mut().enumerate();
         let entries =
             entries.map(|(entry, bytes)| Job::new(SHAKE128, [rho, position(entry)], bytes));
+        // The closure shortens the jobs' lifetime to that of `random`.
+        #[expect(clippy::map_identity)]
         run_batch(long.into_iter().chain(entries).chain(short.map(|job| job)));
 
         let sample = |(entry, bytes): (usize, &[u8; USUAL])| {

@@ -17,9 +17,8 @@ pub(super) struct Counter {
 impl Counter {
     pub(super) fn new(_: Avx2, key: &[u8; 32]) -> Self {
         // SAFETY: the `Avx2` proves the features.
-        Self {
-            keys: unsafe { expand_key(key.as_chunks().0) },
-        }
+        let keys = unsafe { expand_key(key.as_chunks().0) };
+        Self { keys }
     }
 
     pub(super) fn encrypt(&self, first: u64, chunks: &mut [[u8; CHUNK]]) {

@@ -137,8 +137,8 @@ fn every_coefficient_compresses_as_the_standard_says() {
             poly.compress(bits, &mut packed);
             Layout::little_endian(bits).unpack(&packed, &mut rounded);
             let restored = Poly::<3329, 256>::decompress(bits, &packed);
-            for i in 0..256 {
-                let (x, y) = (i32::from(poly.0[i]).rem_euclid(3329), i32::from(rounded[i]));
+            for (i, y) in rounded.into_iter().map(i32::from).enumerate() {
+                let x = i32::from(poly.0[i]).rem_euclid(3329);
                 assert_eq!(y, ((x << bits) + 1664) / 3329 % (1 << bits));
                 assert_eq!(
                     i32::from(restored.0[i]),
