@@ -12,6 +12,7 @@ mod agree;
 mod compare;
 mod estimate;
 mod failure;
+mod files;
 mod kat;
 mod keys;
 mod list;
