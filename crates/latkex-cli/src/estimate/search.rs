@@ -1,0 +1,217 @@
+//! `latkex estimate search`.
+
+use anyhow::Result;
+use latkex_estimate::search::{Family, Found, Goal};
+use latkex_estimate::{Attacker, Error, Model};
+use serde_json::{Value, json};
+
+use super::options::{ModelOption, refusal};
+use super::report::{attack_json, facts, model_name};
+use super::values;
+use crate::output;
+use crate::security::{Chance, Security, log2_failure};
+
+/// Find the parameters with the least bandwidth for a security level
+///
+/// What it finds is a starting point for study. Nobody has analysed it beyond this estimate.
+#[derive(clap::Args)]
+#[command(
+    allow_negative_numbers = true,
+    after_help = "Examples:
+  latkex estimate search --security 128 --failure 2^-64
+  latkex estimate search --family frodo --model frodo --security 128 --failure 2^-40"
+)]
+pub(super) struct SearchArgs {
+    /// The least core-SVP level
+    #[arg(long, value_name = "BITS", value_parser = values::real)]
+    security: f64,
+
+    /// Against whom
+    #[arg(long, value_enum, ignore_case = true, default_value = "quantum")]
+    attacker: AttackerName,
+
+    /// The greatest failure probability, such as 2^-64 or 1e-12
+    #[arg(long, value_name = "P", value_parser = values::log2_chance, default_value = "2^-64")]
+    failure: f64,
+
+    /// The least length of the raw key
+    #[arg(long, value_name = "BITS", value_parser = values::whole::<u32>, default_value = "256")]
+    key_bits: u32,
+
+    /// The kind of exchange [default: both]
+    #[arg(long, value_enum, ignore_case = true)]
+    family: Option<FamilyName>,
+
+    #[command(flatten)]
+    model: ModelOption,
+
+    /// Print JSON
+    #[arg(long)]
+    json: bool,
+}
+
+pub(super) fn run(args: SearchArgs) -> Result<()> {
+    let (attacker, model) = (args.attacker.get(), args.model.get());
+    let goal = Goal::new(attacker, args.security, args.failure, args.key_bits).map_err(refusal)?;
+    let both = vec![FamilyName::Newhope, FamilyName::Frodo];
+    let families = args.family.map_or(both, |family| vec![family]);
+
+    let mut results = Vec::new();
+    for &family in &families {
+        match family.search(goal.with_model(model)) {
+            Ok(found) => results.push((family.name(), found)),
+            Err(Error::NothingFound) if families.len() > 1 => {
+                output::note(format_args!("no {}-like set meets the goal", family.name()));
+            }
+            Err(error) => return Err(refusal(error)),
+        }
+    }
+    if results.is_empty() {
+        return Err(Error::NothingFound.into());
+    }
+
+    for (family, found) in &results {
+        if let Some(bits) = rate(found).capping_key_bits() {
+            output::note(format_args!(
+                "warning: the {family}-like set's key of {bits} bits is cheaper to guess \
+                 than its lattice problem is to solve; raise --key-bits"
+            ));
+        }
+    }
+    if args.json {
+        let sets = results
+            .iter()
+            .map(|(family, found)| json(family, found, model));
+        return output::json(&sets.collect::<Vec<_>>());
+    }
+    let sets = results
+        .iter()
+        .map(|(family, found)| text(family, found, model));
+    output::line(sets.collect::<Vec<_>>().join("\n\n"))
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum AttackerName {
+    /// The best known classical sieve
+    Classical,
+    /// The quantum sieve
+    Quantum,
+    /// A sieve that costs only the size of its list
+    Plausible,
+}
+
+impl AttackerName {
+    fn get(self) -> Attacker {
+        match self {
+            Self::Classical => Attacker::Classical,
+            Self::Quantum => Attacker::Quantum,
+            Self::Plausible => Attacker::Plausible,
+        }
+    }
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum FamilyName {
+    /// A ring, binomial noise, and a key bit from each group of coefficients
+    Newhope,
+    /// Matrices, a power of two as modulus, and noise from a table
+    Frodo,
+}
+
+impl FamilyName {
+    fn name(self) -> &'static str {
+        match self {
+            Self::Newhope => "newhope",
+            Self::Frodo => "frodo",
+        }
+    }
+
+    fn search(self, goal: Goal) -> Result<Found, Error> {
+        let family = match self {
+            Self::Newhope => Family::NewHope,
+            Self::Frodo => Family::Frodo,
+        };
+        let bar = output::progress(1).with_message(self.name());
+        goal.search(family, |_, total| {
+            bar.set_length(total);
+            bar.inc(1);
+        })
+    }
+}
+
+fn rate(found: &Found) -> Security {
+    Security::new(found.attacks(), found.failure(), Some(found.key_bits()))
+}
+
+fn json(family: &str, found: &Found, model: Model) -> Value {
+    json!({
+        "family": family,
+        "n": found.n(),
+        "q": found.q(),
+        "sigma": found.sigma(),
+        "noise": found.noise().to_string(),
+        "table": found.noise().weights(),
+        "decoding": values::decoding_name(found.decoding()),
+        "matrix": found.matrix(),
+        "key_bits": found.key_bits(),
+        "message_bytes": found.message_bytes(),
+        "primal": attack_json(found.attacks().primal()),
+        "dual": attack_json(found.attacks().dual()),
+        "log2_failure": log2_failure(found.failure()),
+        "command": command(found, model),
+    })
+}
+
+fn text(family: &str, found: &Found, model: Model) -> String {
+    let (n, q, noise) = (found.n(), found.q(), found.noise());
+    let [first, second] = found.message_bytes();
+    let mut key = format!(
+        "{} bits by {}",
+        found.key_bits(),
+        values::decoding_name(found.decoding())
+    );
+    if let Some([columns, rows]) = found.matrix() {
+        key += &format!(" of {columns} x {rows} entries");
+    }
+    let [classical, quantum, plausible] =
+        [Attacker::Classical, Attacker::Quantum, Attacker::Plausible]
+            .map(|attacker| found.attacks().bits(attacker) as u32);
+    facts(vec![
+        ("Family", family.into()),
+        (
+            "Bytes",
+            format!("{first} + {second} = {}, without the seed", first + second),
+        ),
+        (
+            "Parameters",
+            format!("n = {n}, q = {q}, {noise} (sigma = {:.3})", found.sigma()),
+        ),
+        ("Key", key),
+        (
+            "Core-SVP",
+            format!("{classical} bits classical, {quantum} quantum, {plausible} plausible"),
+        ),
+        ("Failure", Chance(found.failure()).to_string()),
+        ("Details", command(found, model)),
+    ])
+}
+
+/// The command that estimates this set afresh.
+fn command(found: &Found, model: Model) -> String {
+    let (n, q, noise) = (found.n(), found.q(), found.noise());
+    let decoding = values::decoding_name(found.decoding());
+    // A table and a binomial are displayed as their options are typed.
+    let mut command = format!("latkex estimate --n {n} --q {q} --{noise} --decoding {decoding}");
+    command += &match found.matrix() {
+        Some([columns, rows]) => {
+            let (sigma, samples, positions) =
+                (found.sigma(), n + columns.max(rows), columns * rows);
+            format!(" --sigma {sigma} --samples {samples} --positions {positions}")
+        }
+        None => format!(" --samples {}", 2 * n),
+    };
+    if model != Model::default() {
+        command += &format!(" --model {}", model_name(model));
+    }
+    command
+}
