@@ -48,6 +48,16 @@ pub(crate) fn table(headings: &[&str], rows: impl IntoIterator<Item = Vec<String
     table.trim_fmt()
 }
 
+pub(crate) fn joined(items: impl IntoIterator<Item: Display>, separator: &str) -> String {
+    let items: Vec<_> = items.into_iter().map(|item| item.to_string()).collect();
+    items.join(separator)
+}
+
+/// A cell for a figure that may not apply.
+pub(crate) fn or_blank(figure: Option<impl Display>) -> String {
+    figure.map_or_else(String::new, |figure| figure.to_string())
+}
+
 /// A bar that shows only on a terminal, and vanishes when dropped.
 pub(crate) fn progress(steps: u64) -> ProgressBar {
     let style = ProgressStyle::with_template("{bar:40} {percent:>3}% {msg}")

@@ -1,0 +1,138 @@
+//! The results as tables for people.
+
+use latkex::catalog::Kind;
+
+use super::measure::Measured;
+use super::sheet::Sheet;
+use super::timing::micros;
+use crate::output::{joined, or_blank};
+use crate::security::{Chance, Security};
+
+/// A table for each kind of scheme and set of steps, and one of what authentication promises.
+pub(super) fn sheets(results: &[Measured]) -> Vec<Sheet> {
+    let mut sheets = Vec::new();
+    for kind in results.chunk_by(|a, b| a.entry.kind() == b.entry.kind()) {
+        let mut rest: Vec<_> = kind.iter().collect();
+        while let Some(steps) = rest.first().map(|result| result.entry.steps()) {
+            let alike: Vec<_> = rest
+                .extract_if(.., |result| result.entry.steps() == steps)
+                .collect();
+            sheets.push(costs(&alike));
+        }
+        sheets.extend(promises(kind));
+    }
+    sheets
+}
+
+/// How to read the tables. A mark is explained only if it occurs.
+pub(super) fn notes(results: &[Measured]) -> Vec<String> {
+    let any = |test: fn(Security) -> bool| results.iter().filter_map(|r| r.security).any(test);
+    let notes = [
+        (
+            true,
+            "Times are medians in µs, from bytes to bytes; ± is half the interquartile range of a whole round.",
+        ),
+        (
+            any(|_| true),
+            "bits: classical/quantum core-SVP cost of the weakest part. It is a conservative scale, and not NIST's categories.",
+        ),
+        (
+            results.iter().any(|result| result.entry.retries()),
+            "~ marks means, for a scheme that retries.",
+        ),
+        (
+            any(|security| security.capping_key_bits().is_some()),
+            "* marks a level capped by a short key, which is cheaper to guess than the lattice problem is to solve.",
+        ),
+        (
+            any(|security| security.is_weak()),
+            "! marks a lattice problem too small for the model: it may be weaker still.",
+        ),
+    ];
+    let shown = notes.into_iter().filter(|&(applies, _)| applies);
+    (shown.map(|(_, note)| note.into()))
+        .chain(results.iter().filter_map(Measured::disagreement_note))
+        .collect()
+}
+
+pub(super) fn title(kind: Kind) -> String {
+    match kind {
+        Kind::Kem => "KEMs, with reusable keys".into(),
+        Kind::Exchange => "One-time exchanges".into(),
+        Kind::Ake => "Authenticated exchanges".into(),
+        Kind::Signature => "Signatures".into(),
+        Kind::Baseline => "Classical baselines, not post-quantum".into(),
+        other => other.to_string(),
+    }
+}
+
+/// `group` is not empty, and its schemes share their kind and steps.
+fn costs(group: &[&Measured]) -> Sheet {
+    let first = group[0].entry;
+    let figures = [
+        first.steps(),
+        &["total", "±", "bytes", "bits", "NIST", "failure"],
+    ]
+    .concat();
+    let figures = figures.iter().map(|name| format!(">{name}"));
+    Sheet {
+        title: title(first.kind()),
+        headings: ["name".into(), "tier".into()]
+            .into_iter()
+            .chain(figures)
+            .collect(),
+        rows: group.iter().copied().map(cost_row).collect(),
+    }
+}
+
+fn cost_row(result: &Measured) -> Vec<String> {
+    let entry = result.entry;
+    let mean = if entry.retries() { "~" } else { "" };
+    let agrees = result.security.filter(|_| entry.kind() != Kind::Signature);
+    let mut row = vec![entry.name().into(), entry.tier().to_string()];
+    row.extend(result.step_ns().map(|ns| micros(ns as f64)));
+    row.extend([
+        format!("{mean}{}", micros(result.total_ns() as f64)),
+        format!("{:.0}%", 100.0 * result.timing.spread),
+        joined(entry.message_bytes(), "+"),
+        or_blank(result.security.map(bits)),
+        or_blank(entry.nist_category()),
+        or_blank(agrees.map(|security| Chance(security.failure))),
+    ]);
+    row
+}
+
+fn bits(security: Security) -> String {
+    let capped = or_blank(security.capping_key_bits().map(|_| '*'));
+    let weak = or_blank(security.is_weak().then_some('!'));
+    let (classical, quantum) = (security.classical_bits(), security.quantum_bits());
+    format!("{weak}{capped}{classical}/{quantum}")
+}
+
+fn promises(results: &[Measured]) -> Option<Sheet> {
+    let row = |&Measured { entry, .. }: &Measured| {
+        let promise = entry.authentication()?;
+        Some(vec![
+            entry.name().into(),
+            entry.message_bytes().len().to_string(),
+            or_blank(entry.public_key_bytes()),
+            or_blank(entry.secret_key_bytes()),
+            promise.forward_secrecy.into(),
+            promise.model.into(),
+        ])
+    };
+    let rows: Vec<_> = results.iter().filter_map(row).collect();
+    let headings = [
+        "name",
+        ">passes",
+        ">public key",
+        ">secret key",
+        "forward secrecy",
+        "model",
+    ];
+    (!rows.is_empty()).then(|| Sheet {
+        title: "Authenticated exchanges: identity keys in bytes, and what is promised".into(),
+        headings: headings.map(String::from).into(),
+        rows,
+    })
+}
