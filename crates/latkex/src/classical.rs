@@ -3,6 +3,7 @@
 use alloc::vec::Vec;
 use core::marker::PhantomData;
 
+use latkex_arith::secret::declassify;
 use p256::elliptic_curve::array::typenum::Unsigned;
 use p256::elliptic_curve::sec1::{FromSec1Point, ModulusSize, ToSec1Point};
 use p256::elliptic_curve::{self as curve, CurveArithmetic};
@@ -31,7 +32,7 @@ impl X25519 {
     ) -> Result<SecretBytes> {
         let shared = secret.diffie_hellman(&(*sized::<32>(what, peer)?).into());
         let mut contributory = shared.was_contributory();
-        latkex_arith::secret::declassify(&mut contributory, "it depends only on the peer's point");
+        declassify(&mut contributory, "it depends only on the peer's point");
         match contributory {
             true => Ok(SecretBytes::joined(&[shared.as_bytes()])),
             false => Err(Error::Invalid {
@@ -49,10 +50,9 @@ impl ExchangeCore for X25519 {
 
     fn start(random: &mut dyn Random) -> Result<(Vec<u8>, Self::State)> {
         let secret = Self::State::from(*random.array::<32>()?);
-        Ok((
-            x25519_dalek::PublicKey::from(&secret).as_bytes().to_vec(),
-            secret,
-        ))
+        let mut point = x25519_dalek::PublicKey::from(&secret).to_bytes();
+        declassify(&mut point, "it is sent to the peer");
+        Ok((point.to_vec(), secret))
     }
 
     fn check_sized(first: &[u8]) -> Result<()> {
@@ -73,6 +73,8 @@ impl ExchangeCore for X25519 {
 /// A NIST curve, with uncompressed points.
 pub(crate) struct Nist<C>(PhantomData<C>);
 pub(crate) type P256 = Nist<p256::NistP256>;
+pub(crate) type P384 = Nist<p384::NistP384>;
+pub(crate) type P521 = Nist<p521::NistP521>;
 
 pub(crate) trait NistCurve:
     CurveArithmetic<AffinePoint: FromSec1Point<Self> + ToSec1Point<Self>, FieldBytesSize: ModulusSize>
@@ -82,6 +84,12 @@ pub(crate) trait NistCurve:
 }
 
 impl NistCurve for p256::NistP256 {}
+
+impl NistCurve for p384::NistP384 {}
+
+impl NistCurve for p521::NistP521 {
+    const FIRST_BYTE_MASK: u8 = 0x01;
+}
 
 impl<C: NistCurve> Nist<C> {
     fn parse(what: &'static str, point: &[u8]) -> Result<curve::PublicKey<C>> {
@@ -108,10 +116,9 @@ impl<C: NistCurve> ExchangeCore for Nist<C> {
             let mut scalar = random.bytes(Self::SHARED_BYTES)?;
             scalar.as_mut()[0] &= C::FIRST_BYTE_MASK;
             if let Ok(secret) = Self::State::from_slice(scalar.as_bytes()) {
-                return Ok((
-                    secret.public_key().to_sec1_point(false).as_bytes().to_vec(),
-                    secret,
-                ));
+                let mut point = secret.public_key();
+                declassify(&mut point, "it is sent to the peer");
+                return Ok((point.to_sec1_point(false).as_bytes().to_vec(), secret));
             }
         }
         Err(Error::Random {
