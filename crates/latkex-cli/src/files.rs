@@ -1,1 +1,89 @@
-//! Reading and writing the files that users name.
+//! The files that users name. `-` is standard input or output.
+
+mod text;
+mod write;
+
+use std::fs::File;
+use std::io::{self, Read};
+use std::path::Path;
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use anyhow::{Context, Result, anyhow, bail};
+use latkex::keyfile::{self, KeyFile};
+use zeroize::Zeroizing;
+
+pub(crate) use text::decode_text;
+pub(crate) use write::{Access, Staged, is_same_file};
+
+use crate::failure::usage;
+use crate::schemes;
+
+/// The most that a sort of file may hold.
+#[derive(Clone, Copy)]
+pub(crate) struct Limit {
+    pub(crate) what: &'static str,
+    pub(crate) mebibytes: usize,
+}
+
+pub(crate) const KEY: Limit = Limit {
+    what: "a key or ciphertext file",
+    mebibytes: 1,
+};
+
+/// The whole file. Reading stops at the limit, so an endless file is refused too.
+pub(crate) fn read(path: &Path, limit: Limit) -> Result<Zeroizing<Vec<u8>>> {
+    static STDIN_TAKEN: AtomicBool = AtomicBool::new(false);
+    if is_standard(path) && STDIN_TAKEN.swap(true, Ordering::Relaxed) {
+        return Err(usage("only one file can come from standard input"));
+    }
+    let most = limit.mebibytes << 20;
+    let bytes =
+        read_up_to(path, most + 1).with_context(|| format!("cannot read {}", name(path)))?;
+    if bytes.len() > most {
+        let Limit { what, mebibytes } = limit;
+        bail!(
+            "{}: too large; the limit for {what} is {mebibytes} MiB",
+            name(path)
+        );
+    }
+    Ok(bytes)
+}
+
+/// A key of any tier, as `K`: `AnyKey`, `AnyIdentity` or `AnyPublicIdentity`.
+pub(crate) fn read_key<K: KeyFile>(path: &Path) -> Result<K> {
+    K::decode_among(schemes::all(), &read(path, KEY)?).map_err(|error| {
+        let advice = match error {
+            keyfile::Error::Encrypted => "; decrypt it with `openssl pkey -in FILE`",
+            _ => "",
+        };
+        anyhow!("{}: {error}{advice}", name(path))
+    })
+}
+
+pub(crate) fn is_standard(path: &Path) -> bool {
+    path.as_os_str() == "-"
+}
+
+/// An input file's name, for a message.
+pub(crate) fn name(path: &Path) -> String {
+    match path.to_string_lossy() {
+        _ if is_standard(path) => "standard input".into(),
+        name if name.is_empty() || name.contains(char::is_control) => format!("{name:?}"),
+        name => name.into(),
+    }
+}
+
+fn read_up_to(path: &Path, most: usize) -> io::Result<Zeroizing<Vec<u8>>> {
+    let (source, size): (Box<dyn Read>, _) = if is_standard(path) {
+        (Box::new(io::stdin()), None)
+    } else {
+        let file = File::open(path)?;
+        let metadata = file.metadata()?;
+        (Box::new(file), metadata.is_file().then_some(metadata.len()))
+    };
+    // Growing would leave copies of a secret behind.
+    let room = size.map_or(most, |size| size.min(most as u64) as usize);
+    let mut bytes = Zeroizing::new(Vec::with_capacity(room));
+    source.take(most as u64).read_to_end(&mut bytes)?;
+    Ok(bytes)
+}

@@ -1,0 +1,151 @@
+//! `encap` and `decap`.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, bail};
+use latkex::SharedSecret;
+use latkex::catalog::Kind;
+use latkex::keyfile::{self, AnyKey, KeyFile};
+use zeroize::Zeroizing;
+
+use super::check_distinct;
+use super::ciphertext::{self, Format};
+use crate::failure::usage;
+use crate::files::{self, Access, Staged};
+use crate::schemes;
+
+/// Make a fresh secret, and a ciphertext that gives it to a key's owner
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  latkex encap alice.pub --ct message.ct")]
+pub(crate) struct Encap {
+    /// The recipient's public key; - is standard input
+    #[arg(value_name = "PUB")]
+    public: PathBuf,
+    /// Where to write the ciphertext; - is standard output, and needs --secret
+    #[arg(long, value_name = "FILE")]
+    ct: PathBuf,
+    /// How to write the ciphertext
+    #[arg(long, value_enum, default_value_t = Format::Raw)]
+    format: Format,
+    #[command(flatten)]
+    secret: SecretOutput,
+    /// Allow a study scheme, though it may be weak or broken
+    #[arg(long)]
+    allow_study: bool,
+}
+
+/// Recover the secret from a ciphertext
+///
+/// An altered ciphertext, or one made for another key of the same size, gives an unrelated secret
+/// and no error.
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  latkex decap alice.key --ct message.ct")]
+pub(crate) struct Decap {
+    /// Your private key; - is standard input
+    key: PathBuf,
+    /// The ciphertext: raw, hex or base64; - is standard input
+    #[arg(long, value_name = "FILE")]
+    ct: PathBuf,
+    #[command(flatten)]
+    secret: SecretOutput,
+    /// Accepted so that a script can pass `encap` and `decap` the same options.
+    #[arg(long, hide = true)]
+    allow_study: bool,
+}
+
+#[derive(clap::Args)]
+struct SecretOutput {
+    /// Write the raw secret here, readable only by you, instead of printing it in hex
+    #[arg(long = "secret", value_name = "FILE")]
+    raw: Option<PathBuf>,
+}
+
+pub(super) fn encap(args: Encap) -> Result<()> {
+    if files::is_standard(&args.ct) && files::is_standard(args.secret.path()) {
+        return Err(usage(
+            "the ciphertext and the secret cannot share standard output; add --secret FILE",
+        ));
+    }
+    check_distinct(&[&args.public, &args.ct, args.secret.path()])?;
+    let key = read_kem_key(&args.public)?;
+    if key.is_secret() {
+        bail!(
+            "{}: the file holds a private key, but a public key is needed; `latkex pubkey` gives it",
+            files::name(&args.public)
+        );
+    }
+    schemes::check_tier(key.entry(), args.allow_study)?;
+
+    let (ciphertext, shared) = key.encapsulate(&mut getrandom::SysRng)?;
+    let (ciphertext, shared) = (args.format.encode(ciphertext), args.secret.encode(&shared));
+    let ciphertext = stage(&args.ct, &ciphertext, Access::Anyone)?;
+    let shared = stage(args.secret.path(), &shared, Access::Owner)?;
+    ciphertext.replace()?;
+    shared.replace()
+}
+
+pub(super) fn decap(args: Decap) -> Result<()> {
+    check_distinct(&[&args.key, &args.ct, args.secret.path()])?;
+    let key = read_kem_key(&args.key)?;
+    if !key.is_secret() {
+        let name = files::name(&args.key);
+        bail!("{name}: the file holds a public key, but a private key is needed");
+    }
+    // The sender chose the scheme, so refusing it now would protect nothing.
+    schemes::check_tier(key.entry(), true)?;
+
+    let file = files::read(&args.ct, files::KEY)?;
+    let ciphertext =
+        ciphertext::decode(&file, key.entry()).with_context(|| files::name(&args.ct))?;
+    let shared = key
+        .decapsulate(&ciphertext)
+        .with_context(|| files::name(&args.ct))?;
+    stage(
+        args.secret.path(),
+        &args.secret.encode(&shared),
+        Access::Owner,
+    )?
+    .replace()
+}
+
+impl SecretOutput {
+    fn path(&self) -> &Path {
+        self.raw.as_deref().unwrap_or(Path::new("-"))
+    }
+
+    fn encode(&self, shared: &SharedSecret) -> Zeroizing<Vec<u8>> {
+        let bytes = shared.as_bytes();
+        if self.raw.is_some() {
+            return Zeroizing::new(bytes.to_vec());
+        }
+        let mut line = Zeroizing::new(vec![b'\n'; 2 * bytes.len() + 1]);
+        base16ct::lower::encode(bytes, &mut line).expect("the line has room");
+        line
+    }
+}
+
+fn read_kem_key(path: &Path) -> Result<AnyKey> {
+    let key: AnyKey = files::read_key(path)?;
+    if key.entry().kind() == Kind::Ake {
+        bail!(
+            "{}: the file holds an identity key ({}), which is only for `latkex agree`: \
+             decapsulating with it would let the sender impersonate its owner",
+            files::name(path),
+            key.entry().name()
+        );
+    }
+    Ok(key)
+}
+
+/// Ciphertexts and secrets replace earlier ones freely, but a slip must not cost a key.
+fn stage<'a>(path: &'a Path, contents: &'a [u8], access: Access) -> Result<Staged<'a>> {
+    let staged = Staged::new(path, contents, access)?;
+    let holds_key = |old: Zeroizing<Vec<u8>>| {
+        use keyfile::Error::{Malformed, Truncated};
+        !matches!(AnyKey::decode(&old), Err(Malformed { .. } | Truncated))
+    };
+    if staged.would_replace() && files::read(path, files::KEY).is_ok_and(holds_key) {
+        bail!("{} holds a key, so it was not replaced", files::name(path));
+    }
+    Ok(staged)
+}
