@@ -1,26 +1,22 @@
 //! Signatures, which serve only as parts of Peikert's exchange.
 
-#![allow(dead_code)]
+pub(crate) mod ml_dsa;
 
 use alloc::boxed::Box;
 use alloc::vec;
 use alloc::vec::Vec;
 
+use crate::Result;
 use crate::catalog::{Entry, Kind, Report, Round};
 use crate::error::check_length;
+use crate::exchange::Named;
 use crate::kem::PUBLIC_KEY;
 use crate::random::Random;
-use crate::{Error, Result};
 
-pub(crate) const ENTRIES: &[&Entry] = &[];
+pub(crate) const ENTRIES: &[&Entry] = &[ml_dsa::MlDsa65::ENTRY, ml_dsa::MlDsa87::ENTRY];
 
 /// The size of every signing key and identity key: each is kept as the seed that gives it.
 pub(crate) const SEED_BYTES: usize = 32;
-
-pub(crate) const SIGNATURE: &str = "signature";
-pub(crate) const FORGED: Error = Error::Authentication {
-    why: "the signature is not the peer's",
-};
 
 /// What a signature scheme supplies. `context` keeps one use of a key apart from another, and has
 /// at most 255 bytes.

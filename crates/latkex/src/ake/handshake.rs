@@ -63,9 +63,13 @@ impl Handshake {
 
     /// The 32-byte key.
     pub fn finish(self) -> Result<SharedSecret> {
+        self.outcome().map(|(_, key)| key)
+    }
+
+    pub(super) fn outcome(self) -> Result<(AnyPublicIdentity, SharedSecret)> {
         match self.state {
             State::Waiting(_) => Err(out_of_turn("it still awaits a message")),
-            State::Done(_, key) => Ok(key),
+            State::Done(peer, key) => Ok((peer, key)),
         }
     }
 

@@ -264,7 +264,7 @@ impl AnyIdentity {
         &*self.secret.parsed
     }
 
-    fn protocol(&self) -> &'static Protocol {
+    pub(super) fn protocol(&self) -> &'static Protocol {
         self.public.key.protocol
     }
 }

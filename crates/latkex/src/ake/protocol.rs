@@ -5,7 +5,7 @@ use alloc::vec::Vec;
 use core::any::Any;
 use core::marker::PhantomData;
 
-use latkex_arith::secret::{Wiped, declassify};
+use latkex_arith::secret::{Wiped, declassify, equal};
 
 use super::identity::Parsed;
 use super::{AnyIdentity, AnyPublicIdentity, Fingerprint, Handshake};
@@ -15,7 +15,7 @@ use crate::exchange::Named;
 use crate::hash::labelled;
 use crate::random::Random;
 use crate::signature::SEED_BYTES;
-use crate::{Error, Result};
+use crate::{Error, Result, SecretBytes};
 
 /// A protocol. Each later step is the closure that it gives to [`Handshake::waiting`].
 ///
@@ -59,6 +59,10 @@ impl<C: AkeCore> Run<C> {
         downcast(self.own.parsed())
     }
 
+    pub(super) fn seed(&self) -> SecretBytes {
+        self.own.to_bytes()
+    }
+
     /// The parsed key of this party, or of the peer that this run was given.
     pub(crate) fn public<'a>(&self, party: &'a AnyPublicIdentity) -> &'a C::Public {
         downcast(party.parsed())
@@ -96,7 +100,7 @@ impl<C: AkeCore> Run<C> {
         message
     }
 
-    /// Who claims to have sent `message`, which is whole and has passed [`Caller::body`].
+    /// Who claims to have sent `message`, which still has its introduction.
     pub(crate) fn identify(
         &self,
         caller: Caller,
@@ -155,6 +159,16 @@ impl Caller {
     }
 }
 
+pub(super) const TAG_BYTES: usize = 32;
+
+pub(super) fn check_tag(expected: &[u8; TAG_BYTES], received: &[u8; TAG_BYTES]) -> Result<()> {
+    let mut verdict = equal(expected, received).unwrap_u8();
+    declassify(&mut verdict, "a wrong MAC ends the exchange");
+    (verdict == 1).then_some(()).ok_or(Error::Authentication {
+        why: "the MAC is not the peer's",
+    })
+}
+
 /// A protocol's functions, without its types.
 pub(crate) struct Protocol {
     pub(super) entry: &'static Entry,
@@ -193,18 +207,19 @@ impl Protocol {
     }
 
     pub(super) fn find(entry: &Entry) -> Result<&'static Self> {
-        const PROTOCOLS: &[&Protocol] = &[];
         let families = [
             super::PROTOCOLS,
             #[cfg(feature = "study")]
-            {
-                use crate::study::authenticated::*;
-                PROTOCOLS
-            },
+            crate::study::authenticated::PROTOCOLS,
             #[cfg(feature = "study")]
             {
-                use crate::study::zzdsd::*;
-                PROTOCOLS
+                #[allow(dead_code)]
+                const PROTOCOLS: &[&Protocol] = &[];
+                {
+                    #[allow(unused_imports)]
+                    use crate::study::zzdsd::*;
+                    PROTOCOLS
+                }
             },
         ];
         let mut protocols = families.into_iter().flatten().copied();
