@@ -2,7 +2,6 @@
 
 use super::Poly;
 use super::modular::Modulus;
-use crate::secret::Wiped;
 use crate::simd::dispatch;
 
 impl Poly {
@@ -68,16 +67,21 @@ impl Poly {
 
     /// `⌊2x/q⌉ mod 2` of each coefficient `x` of `self − mask`: the message, if the error is below
     /// `⌊q/4⌋`.
-    pub fn read_message(mut self, mask: &Self, message: &mut [u8]) {
+    pub fn read_message(&self, mask: &Self, message: &mut [u8]) {
+        assert!(mask.values.len() == self.values.len() && 8 * message.len() == self.values.len());
         let q = self.ring.q.opaque();
-        dispatch!(
-            |_| for (x, mask) in self.values.iter_mut().zip(mask.values.iter()) {
-                *x = q.lift(*x - mask);
+        let groups = self
+            .values
+            .as_chunks::<8>()
+            .0
+            .iter()
+            .zip(mask.values.as_chunks::<8>().0);
+        dispatch!(|_| for ((group, mask), byte) in groups.zip(message) {
+            let mut bits = 0;
+            for j in 0..8 {
+                bits |= within(q, 4 * q.lift(group[j] - mask[j]), q.value, 3 * q.value) << j;
             }
-        );
-        let unused = Wiped::<u8, 256>::default();
-        self.map_bits(&unused[..message.len()], message, |q, x, _| {
-            within(q, 4 * x, q.value, 3 * q.value)
+            *byte = bits as u8;
         });
     }
 
