@@ -38,11 +38,6 @@ impl Link {
         }
     }
 
-    /// Whether this dialler has confirmed the key, so that the listener may have installed it.
-    pub fn is_unacknowledged(&self) -> bool {
-        matches!(self.state, State::Confirming(_))
-    }
-
     /// A frame that the listener answers for as long as it holds this link's key. Only a dialler
     /// whose key is confirmed has one.
     pub fn ping(&mut self) -> Option<Vec<u8>> {
