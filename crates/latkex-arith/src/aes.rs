@@ -49,8 +49,8 @@ impl Stream {
     }
 }
 
-/// Eight blocks: enough in flight to hide the latency of a round.
-const CHUNK: usize = 128;
+/// Sixteen blocks: enough in flight to hide the latency of a round.
+const CHUNK: usize = 256;
 
 enum StreamCipher {
     Portable(Box<Aes256Enc>),

@@ -251,11 +251,12 @@ mod tests {
                 .iter()
                 .map(|(_, output)| vec![0; output.len()])
                 .collect();
-            run_batch(shapes.iter().zip(&expected).zip(&mut outputs).map(
+            let jobs = shapes.iter().zip(&expected).zip(&mut outputs).map(
                 |((&(_, a, b, _), (function, _)), output)| {
                     Job::new(*function, [&input[..a], &input[a..a + b]], output)
                 },
-            ));
+            );
+            run_batch(&mut jobs.collect::<Vec<_>>());
             assert!(outputs.iter().eq(expected.iter().map(|(_, output)| output)));
         });
     }

@@ -68,12 +68,14 @@ impl PublicMatrix {
             } else {
                 let numbers: [_; BAND] =
                     core::array::from_fn(|i| ((first + i) as u16).to_le_bytes());
-                run_batch(
-                    numbers
-                        .iter()
-                        .zip(band)
-                        .map(|(i, row)| Job::new(SHAKE128, [i, &self.seed], row)),
-                );
+                let mut numbers = numbers.iter().map(|number| &number[..]);
+                run_batch(&mut band.map(|row| {
+                    Job::new(
+                        SHAKE128,
+                        [numbers.next().unwrap_or_default(), &self.seed],
+                        row,
+                    )
+                }));
             }
             consume(first, rows.each_ref().map(|row| row.as_chunks().0));
         }

@@ -3,6 +3,8 @@
 use crate::secret::Wiped;
 use crate::simd::{Simd, Vector, dispatch, vectors, vectors_mut};
 
+const WINDOW: usize = 32;
+
 /// The width of each value, and the order of its bits.
 #[derive(Clone, Copy, Debug)]
 pub struct Layout {
@@ -12,6 +14,7 @@ pub struct Layout {
 
 impl Layout {
     /// The list is the integer `Σ xᵢ·2^(width·i)`, written low byte first.
+    #[inline]
     pub const fn little_endian(width: usize) -> Self {
         assert!(1 <= width && width <= 16);
         Self {
@@ -21,6 +24,7 @@ impl Layout {
     }
 
     /// Each value is written high bit first, and each byte fills from its high bit.
+    #[inline]
     pub const fn big_endian(width: usize) -> Self {
         Self {
             big_endian: true,
@@ -29,32 +33,89 @@ impl Layout {
     }
 
     /// The size of `count` values.
+    #[inline]
     pub const fn bytes(self, count: usize) -> usize {
         count * self.width / 8
     }
 
     /// Writes the low bits of each value. The count must be a multiple of 16.
     pub fn pack(self, values: &[i16], bytes: &mut [u8]) {
-        assert_eq!(bytes.len(), self.bytes(values.len()));
-        dispatch!(|simd| {
-            let done = self.pack_while_roomy(simd, vectors(values), bytes);
-            let rest = &mut bytes[2 * self.width * done..];
-            let mut roomy = Wiped::<u8, 64>::default();
-            self.pack_while_roomy(simd, &vectors(values)[done..], &mut *roomy);
-            rest.copy_from_slice(&roomy[..rest.len()]);
-        });
+        dispatch!(|simd| self.pack_mapped(
+            simd,
+            values,
+            bytes,
+            #[inline(always)]
+            |vector| vector
+        ));
     }
 
     /// Reads unsigned values. The count must be a multiple of 16.
     pub fn unpack(self, bytes: &[u8], values: &mut [i16]) {
         assert_eq!(bytes.len(), self.bytes(values.len()));
-        dispatch!(|simd| {
-            let done = self.unpack_while_roomy(simd, bytes, vectors_mut(values));
-            let rest = &bytes[2 * self.width * done..];
-            let mut roomy = Wiped::<u8, 64>::default();
-            roomy[..rest.len()].copy_from_slice(rest);
-            self.unpack_while_roomy(simd, &*roomy, &mut vectors_mut(values)[done..]);
-        });
+        dispatch!(|simd| self.unpack_mapped(
+            simd,
+            bytes,
+            values,
+            #[inline(always)]
+            |vector| vector
+        ));
+    }
+
+    /// Packs `map` of each vector.
+    #[inline(always)]
+    pub(crate) fn pack_mapped<S: Simd>(
+        self,
+        simd: S,
+        values: &[i16],
+        mut bytes: &mut [u8],
+        map: impl Fn(S::Vector) -> S::Vector,
+    ) {
+        assert_eq!(bytes.len(), self.bytes(values.len()));
+        let mut values = vectors(values).iter();
+        while let Some(window) = bytes.first_chunk_mut() {
+            let Some(values) = values.next() else { break };
+            map(simd.load(values)).pack(self, window);
+            bytes = &mut bytes[2 * self.width..];
+        }
+        // A vector touches a whole window whatever its width, so the last ones need more room.
+        let mut roomy = Wiped::<u8, { 2 * WINDOW }>::default();
+        for (i, values) in values.enumerate() {
+            let Some(window) = roomy[2 * self.width * i..].first_chunk_mut() else {
+                break;
+            };
+            map(simd.load(values)).pack(self, window);
+        }
+        bytes.copy_from_slice(&roomy[..bytes.len()]);
+    }
+
+    /// Stores `map` of each vector at the start of `bytes`. Bytes to spare make it faster.
+    #[inline(always)]
+    pub(crate) fn unpack_mapped<S: Simd>(
+        self,
+        simd: S,
+        bytes: &[u8],
+        values: &mut [i16],
+        map: impl Fn(S::Vector) -> S::Vector,
+    ) {
+        assert!(bytes.len() >= self.bytes(values.len()));
+        let (mut rest, mut values) = (bytes, vectors_mut(values).iter_mut());
+        while let Some(window) = rest.first_chunk() {
+            let Some(values) = values.next() else { return };
+            map(simd.unpack(self, window)).store(values);
+            rest = &rest[2 * self.width..];
+        }
+        let mut roomy = Wiped::<u8, { 2 * WINDOW }>::default();
+        match bytes.last_chunk::<WINDOW>() {
+            Some(last) => roomy[..WINDOW].copy_from_slice(last),
+            None => roomy[WINDOW - bytes.len()..WINDOW].copy_from_slice(bytes),
+        }
+        for (i, values) in values.enumerate() {
+            let Some(window) = roomy[WINDOW - rest.len() + 2 * self.width * i..].first_chunk()
+            else {
+                break;
+            };
+            map(simd.unpack(self, window)).store(values);
+        }
     }
 
     #[inline(always)]
@@ -70,42 +131,6 @@ impl Layout {
     #[inline(always)]
     pub(crate) const fn mask(self) -> i16 {
         (u16::MAX >> (16 - self.width)) as i16
-    }
-
-    /// A vector touches 32 bytes whatever its width, so this stops short of the end of `bytes`.
-    /// Returns the number of vectors done.
-    #[inline(always)]
-    fn pack_while_roomy(
-        self,
-        simd: impl Simd,
-        values: &[[i16; 16]],
-        mut bytes: &mut [u8],
-    ) -> usize {
-        for (done, values) in values.iter().enumerate() {
-            let Some(window) = bytes.first_chunk_mut() else {
-                return done;
-            };
-            simd.load(values).pack(self, window);
-            bytes = &mut bytes[2 * self.width..];
-        }
-        values.len()
-    }
-
-    #[inline(always)]
-    fn unpack_while_roomy(
-        self,
-        simd: impl Simd,
-        mut bytes: &[u8],
-        values: &mut [[i16; 16]],
-    ) -> usize {
-        for (done, values) in values.iter_mut().enumerate() {
-            let Some(window) = bytes.first_chunk() else {
-                return done;
-            };
-            simd.unpack(self, window).store(values);
-            bytes = &bytes[2 * self.width..];
-        }
-        values.len()
     }
 }
 

@@ -18,6 +18,7 @@ mod sample;
 mod tests;
 
 use modular::Modulus;
+pub use sample::Uniform;
 
 /// A polynomial as its coefficients, constant term first.
 #[derive(Clone, Default)]
@@ -71,38 +72,54 @@ impl<const Q: i16, const N: usize> NttPoly<Q, N> {
 
     /// Packs the entries, little-endian, in as few bits as hold `q`.
     pub fn encode(&self, order: Order, bytes: &mut [u8]) {
-        Self::LAYOUT.pack(&*order.apply(self.entries()), bytes);
+        let mut reversed;
+        let listed = match order {
+            Order::Natural => &self.0,
+            Order::BitReversed => {
+                reversed = Wiped::default();
+                ntt::bit_reverse(&self.0, &mut reversed);
+                &reversed
+            }
+        };
+        dispatch!(|simd| Self::LAYOUT.pack_mapped(
+            simd,
+            &**listed,
+            bytes,
+            #[inline(always)]
+            |x| Modulus::<Q>::canonical(simd, x)
+        ));
     }
 
     /// Reads public data; `None` if an entry is `q` or more.
+    #[inline]
     pub fn decode_vartime(order: Order, bytes: &[u8]) -> Option<Self> {
-        let entries = Self::unpack(order, bytes);
-        let in_range =
-            dispatch!(|_| entries.iter().fold(-1, |signs, entry| signs & (entry - Q)) < 0);
-        in_range.then_some(Self(entries))
+        let mut poly = Self::default();
+        order.fill(&mut poly.0, |listed| Self::LAYOUT.unpack(bytes, listed));
+        dispatch!(|_| poly.0.iter().fold(-1, |signs, entry| signs & (entry - Q)) < 0)
+            .then_some(poly)
     }
 
     /// Reads secret data, taking each entry modulo `q`.
+    #[inline]
     pub fn decode_reducing(order: Order, bytes: &[u8]) -> Self {
-        let mut entries = Self::unpack(order, bytes);
-        reduce::<Q>(&mut *entries);
-        Self(entries)
-    }
-
-    fn unpack(order: Order, bytes: &[u8]) -> Wiped<i16, N> {
-        let mut entries = Wiped::default();
-        Self::LAYOUT.unpack(bytes, &mut *entries);
-        order.apply(entries)
+        let mut poly = Self::default();
+        order.fill(&mut poly.0, |listed| Self::LAYOUT.unpack(bytes, listed));
+        reduce::<Q>(&mut *poly.0);
+        poly
     }
 }
 
 impl Order {
-    /// Converts from or to the natural order.
+    /// Fills `entries` from what `list` writes in this order.
     #[inline]
-    fn apply<const N: usize>(self, entries: Wiped<i16, N>) -> Wiped<i16, N> {
+    fn fill<const N: usize>(self, entries: &mut [i16; N], list: impl FnOnce(&mut [i16; N])) {
         match self {
-            Self::Natural => entries,
-            Self::BitReversed => ntt::bit_reverse(&entries),
+            Self::Natural => list(entries),
+            Self::BitReversed => {
+                let mut listed = Wiped::default();
+                list(&mut listed);
+                ntt::bit_reverse(&listed, entries);
+            }
         }
     }
 }

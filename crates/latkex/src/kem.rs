@@ -44,6 +44,12 @@ pub trait Kem: Exchange<Shared = SharedSecret> + Named<Core: KemCore> {
             seed: Some(SecretBytes::joined(&[seed])),
         })
     }
+
+    /// [`SecretKey::from_bytes`] and [`SecretKey::decapsulate`] in one call, with the same checks.
+    /// For a key that is read to be used once, this is a little faster.
+    fn decapsulate(secret_key: &[u8], ciphertext: &[u8]) -> Result<SharedSecret> {
+        Self::Core::decapsulate_unparsed(secret_key, ciphertext).map(SharedSecret)
+    }
 }
 
 /// A checked public key. It keeps what parsing computed, so using it again is faster.
@@ -166,6 +172,18 @@ pub(crate) trait KemCore: 'static {
         secret: &Self::Secret,
         ciphertext: &[u8],
     ) -> Result<SecretBytes>;
+
+    /// A scheme overrides this if it gains by doing both at once.
+    fn decapsulate_unparsed_sized(secret_key: &[u8], ciphertext: &[u8]) -> Result<SecretBytes> {
+        let (public, secret) = Self::parse_secret_sized(secret_key)?;
+        Self::decapsulate_sized(&public, &secret, ciphertext)
+    }
+
+    fn decapsulate_unparsed(secret_key: &[u8], ciphertext: &[u8]) -> Result<SecretBytes> {
+        check_length(SECRET_KEY, secret_key, Self::SECRET_BYTES)?;
+        check_length(CIPHERTEXT, ciphertext, Self::CIPHERTEXT_BYTES)?;
+        Self::decapsulate_unparsed_sized(secret_key, ciphertext)
+    }
 
     fn derive(seed: &[u8]) -> Result<KeyPair<Self>> {
         check_length("seed", seed, Self::SEED_BYTES)?;

@@ -1,18 +1,21 @@
 //! ML-KEM (FIPS 203), for module rank `K`.
-//!
-//! Hashes that do not depend on each other go into one batch, which fills the Keccak lanes.
 
 use alloc::vec;
 use alloc::vec::Vec;
 use core::array::from_fn;
+use core::iter::once;
 
-use latkex_arith::keccak::{Job, SHA3_256, SHA3_512, SHAKE128, SHAKE256, run_batch};
+use latkex_arith::keccak::{Job, SHA3_256, SHA3_512, SHAKE256};
 use latkex_arith::ring::Order::BitReversed;
 use latkex_arith::secret::{Wiped, assign_if, declassify, equal};
 
 use crate::catalog::{Decoding, Noise, Parameters};
 use crate::kem::{HASH_MISMATCH, KemCore, KeyPair, PUBLIC_KEY};
 use crate::{Error, Result, SecretBytes};
+
+mod expand;
+
+use expand::{MatrixBytes, NoiseBytes, hash_all};
 
 pub(crate) mod sets {
     use super::MlKem;
@@ -33,6 +36,9 @@ const ETA2: usize = 2;
 type Poly = latkex_arith::ring::Poly<Q, N>;
 type NttPoly = latkex_arith::ring::NttPoly<Q, N>;
 
+/// Public data, whose drop is skipped since all it does is wipe.
+type Unwiped = core::mem::ManuallyDrop<NttPoly>;
+
 pub(crate) struct MlKem<const K: usize>;
 
 #[derive(Clone)]
@@ -40,9 +46,8 @@ pub(crate) struct Public {
     ek: Vec<u8>,
     /// `H(ek)`
     hash: [u8; 32],
-    /// `Â`, row by row.
-    a: Vec<NttPoly>,
-    t: Vec<NttPoly>,
+    /// The rows of `Â`, then `t̂`.
+    a_and_t: Vec<Unwiped>,
 }
 
 pub(crate) struct Secret {
@@ -67,23 +72,22 @@ impl<const K: usize> KemCore for MlKem<K> {
         let (rho, sigma) = seeds.split_at_mut(32);
         declassify(rho, "the matrix seed is part of the public key");
 
-        let mut random = NoiseBytes::<K>::default();
-        let a = Self::expand_matrix(rho, None, random.jobs(sigma, 2 * K, 2 * K));
-        let s: Vec<NttPoly> = (0..K).map(|i| random.sample(i, Self::ETA1).ntt()).collect();
-        let mut t: Vec<NttPoly> = (0..K)
-            .map(|i| NttPoly::dot::<K>(from_fn(|j| &a[i * K + j]), from_fn(|j| &s[j])))
-            .collect();
-        for (i, t) in t.iter_mut().enumerate() {
-            *t += &random.sample(K + i, Self::ETA1).ntt();
-        }
-
+        let (mut matrix, mut noise) = (MatrixBytes::<K>::new(), NoiseBytes::<K>::default());
+        hash_all(matrix.jobs(rho).chain(noise.key_jobs(sigma)));
+        let mut a_and_t = matrix.sample(rho);
+        let s: Vec<NttPoly> = (0..K).map(|i| noise.sample(i, Self::ETA1).ntt()).collect();
         let (mut ek, mut hash) = (vec![0; Self::PUBLIC_BYTES], [0; 32]);
-        encode_vector(&t, &mut ek);
+        for (i, bytes) in ek.chunks_exact_mut(NttPoly::BYTES).enumerate() {
+            let mut t = NttPoly::dot::<K>(from_fn(|j| &*a_and_t[i * K + j]), from_fn(|j| &s[j]));
+            t += &noise.sample(K + i, Self::ETA1).ntt();
+            t.encode(BitReversed, bytes);
+            a_and_t.push(Unwiped::new(t));
+        }
         ek[Self::VECTOR_BYTES..].copy_from_slice(rho);
         declassify(&mut ek[..], "it is the public key");
         SHA3_256.hash(&[&ek], &mut hash);
         (
-            Public { ek, hash, a, t },
+            Public { ek, hash, a_and_t },
             Secret {
                 s,
                 z: SecretBytes::joined(&[z]),
@@ -91,47 +95,30 @@ impl<const K: usize> KemCore for MlKem<K> {
         )
     }
 
-    /// With the modulus check of section 7.2.
     fn parse_public_sized(ek: &[u8]) -> Result<Public> {
-        let (encoded, rho) = ek.split_at(Self::VECTOR_BYTES);
-        let mut t = Vec::with_capacity(K);
-        for bytes in encoded.chunks_exact(NttPoly::BYTES) {
-            t.push(
-                NttPoly::decode_vartime(BitReversed, bytes)
-                    .ok_or(Error::OutOfRange { what: PUBLIC_KEY })?,
-            );
-        }
-        let mut hash = [0; 32];
-        let a = Self::expand_matrix(
-            rho,
-            Some(Job::new(SHA3_256, [ek, &[]], &mut hash)),
-            core::iter::empty(),
+        let (mut hash, mut matrix) = ([0; 32], MatrixBytes::new());
+        hash_all(
+            once(Job::new(SHA3_256, [ek, &[]], &mut hash))
+                .chain(matrix.jobs(&ek[Self::VECTOR_BYTES..])),
         );
         Ok(Public {
+            a_and_t: Self::decode_public(ek, &matrix)?,
             ek: ek.to_vec(),
             hash,
-            a,
-            t,
         })
     }
 
     /// With the hash check of section 7.3.
     fn parse_secret_sized(dk: &[u8]) -> Result<KeyPair<Self>> {
-        let (s, rest) = dk.split_at(Self::VECTOR_BYTES);
-        let (ek, rest) = rest.split_at(Self::PUBLIC_BYTES);
-        let (hash, z) = rest.split_at(32);
+        let [s, ek, hash, z] = Self::split_secret(dk);
         let public = Self::parse_public_sized(ek)?;
         if public.hash != hash {
             return Err(HASH_MISMATCH);
         }
-        let s = s
-            .chunks_exact(NttPoly::BYTES)
-            .map(|bytes| NttPoly::decode_reducing(BitReversed, bytes))
-            .collect();
         Ok((
             public,
             Secret {
-                s,
+                s: Self::decode_secret(s).collect(),
                 z: SecretBytes::joined(&[z]),
             },
         ))
@@ -144,7 +131,13 @@ impl<const K: usize> KemCore for MlKem<K> {
     fn secret_bytes(public: &Public, secret: &Secret) -> SecretBytes {
         let room = &[0; 4 * NttPoly::BYTES][..Self::VECTOR_BYTES];
         let mut dk = SecretBytes::joined(&[room, &public.ek, &public.hash, secret.z.as_bytes()]);
-        encode_vector(&secret.s, dk.as_mut());
+        for (s, bytes) in secret
+            .s
+            .iter()
+            .zip(dk.as_mut().chunks_exact_mut(NttPoly::BYTES))
+        {
+            s.encode(BitReversed, bytes);
+        }
         dk
     }
 
@@ -152,8 +145,9 @@ impl<const K: usize> KemCore for MlKem<K> {
     fn encapsulate_sized(public: &Public, m: &[u8]) -> (Vec<u8>, SecretBytes) {
         let key_and_r = g(m, &public.hash);
         let (key, r) = key_and_r.split_at(32);
-        let mut c = vec![0; Self::CIPHERTEXT_BYTES];
-        Self::encrypt(public, m, r, None, &mut c);
+        let (mut c, mut noise) = (vec![0; Self::CIPHERTEXT_BYTES], NoiseBytes::default());
+        hash_all(noise.encryption_jobs(r));
+        Self::encrypt(&public.a_and_t, m, &noise, &mut c);
         declassify(&mut c[..], "it is the ciphertext");
         (c, SecretBytes::joined(&[key]))
     }
@@ -164,10 +158,42 @@ impl<const K: usize> KemCore for MlKem<K> {
         let key_and_r = g(&*m, &public.hash);
         let (key, r) = key_and_r.split_at(32);
 
-        let (mut result, mut expected) = (SecretBytes::zeroed(32), SecretBytes::zeroed(c.len()));
-        let rejection_key = Job::new(SHAKE256, [secret.z.as_bytes(), c], result.as_mut());
-        Self::encrypt(public, &*m, r, Some(rejection_key), expected.as_mut());
-        assign_if(equal(c, expected.as_bytes()), result.as_mut(), key);
+        let (mut result, mut noise) = (SecretBytes::zeroed(32), NoiseBytes::default());
+        hash_all(
+            once(Job::new(
+                SHAKE256,
+                [secret.z.as_bytes(), c],
+                result.as_mut(),
+            ))
+            .chain(noise.encryption_jobs(r)),
+        );
+        Self::accept_if_genuine(&public.a_and_t, &*m, &noise, c, key, &mut result);
+        Ok(result)
+    }
+
+    /// Parsing and Algorithm 18 together, with all of their long hashes in one batch.
+    fn decapsulate_unparsed_sized(dk: &[u8], c: &[u8]) -> Result<SecretBytes> {
+        let [s, ek, stored_hash, z] = Self::split_secret(dk);
+        let m = Self::decrypt(&Self::decode_secret(s).collect::<Vec<_>>(), c);
+        let key_and_r = g(&*m, stored_hash);
+        let (key, r) = key_and_r.split_at(32);
+
+        let (mut hash, mut result) = ([0; 32], SecretBytes::zeroed(32));
+        let (mut matrix, mut noise) = (MatrixBytes::new(), NoiseBytes::default());
+        let long = [
+            Job::new(SHA3_256, [ek, &[]], &mut hash),
+            Job::new(SHAKE256, [z, c], result.as_mut()),
+        ];
+        hash_all(
+            long.into_iter()
+                .chain(matrix.jobs(&ek[Self::VECTOR_BYTES..]))
+                .chain(noise.encryption_jobs(r)),
+        );
+        let a_and_t = Self::decode_public(ek, &matrix)?;
+        if hash != stored_hash {
+            return Err(HASH_MISMATCH);
+        }
+        Self::accept_if_genuine(&a_and_t, &*m, &noise, c, key, &mut result);
         Ok(result)
     }
 }
@@ -189,67 +215,67 @@ impl<const K: usize> MlKem<K> {
         },
     };
 
-    /// Algorithm 7 for each entry of `Â`. The other jobs share its batch.
-    fn expand_matrix<'a>(
-        rho: &[u8],
-        long: Option<Job<'a>>,
-        short: impl Iterator<Item = Job<'a>>,
-    ) -> Vec<NttPoly> {
-        // Three blocks serve 99 % of entries.
-        const USUAL: usize = 3 * 168;
-        let position = |entry: usize| &POSITIONS[entry / K][entry % K][..];
-        let mut random = [[[0; USUAL]; K]; K];
-        let entries = random.as_flattened_mut().iter_mut().enumerate();
-        let entries =
-            entries.map(|(entry, bytes)| Job::new(SHAKE128, [rho, position(entry)], bytes));
-        // The closure shortens the jobs' lifetime to that of `random`.
-        #[expect(clippy::map_identity)]
-        run_batch(long.into_iter().chain(entries).chain(short.map(|job| job)));
-
-        let sample = |(entry, bytes): (usize, &[u8; USUAL])| {
-            let mut reader = None;
-            let resume = || {
-                let mut reader = SHAKE128.reader(&[rho, position(entry)]);
-                reader.read(&mut [0; USUAL]);
-                reader
-            };
-            NttPoly::uniform_vartime::<12>(BitReversed, bytes, |more| {
-                reader.get_or_insert_with(resume).read(more)
-            })
-        };
-        random
-            .as_flattened()
-            .iter()
-            .enumerate()
-            .map(sample)
-            .collect()
+    /// `s`, `ek`, `H(ek)` and `z`.
+    fn split_secret(dk: &[u8]) -> [&[u8]; 4] {
+        let (s, rest) = dk.split_at(Self::VECTOR_BYTES);
+        let (ek, rest) = rest.split_at(Self::PUBLIC_BYTES);
+        [s, ek, &rest[..32], &rest[32..]]
     }
 
-    /// Algorithm 14. The `long` job shares the noise's batch.
-    fn encrypt(public: &Public, m: &[u8], r: &[u8], long: Option<Job>, c: &mut [u8]) {
-        let mut random = NoiseBytes::<K>::default();
-        run_batch(long.into_iter().chain(random.jobs(r, K, 2 * K + 1)));
-        let y: [NttPoly; K] = from_fn(|i| random.sample(i, Self::ETA1).ntt());
+    fn decode_secret(s: &[u8]) -> impl Iterator<Item = NttPoly> {
+        s.chunks_exact(NttPoly::BYTES)
+            .map(|bytes| NttPoly::decode_reducing(BitReversed, bytes))
+    }
+
+    /// The rows of `Â`, then `t̂`, with the modulus check of section 7.2.
+    fn decode_public(ek: &[u8], matrix: &MatrixBytes<K>) -> Result<Vec<Unwiped>> {
+        let (encoded, rho) = ek.split_at(Self::VECTOR_BYTES);
+        let mut a_and_t = matrix.sample(rho);
+        for bytes in encoded.chunks_exact(NttPoly::BYTES) {
+            let t = NttPoly::decode_vartime(BitReversed, bytes);
+            a_and_t.push(Unwiped::new(
+                t.ok_or(Error::OutOfRange { what: PUBLIC_KEY })?,
+            ));
+        }
+        Ok(a_and_t)
+    }
+
+    /// The end of Algorithm 18: `key` replaces the rejection key if `m` encrypts to `c`.
+    fn accept_if_genuine(
+        a_and_t: &[Unwiped],
+        m: &[u8],
+        noise: &NoiseBytes<K>,
+        c: &[u8],
+        key: &[u8],
+        result: &mut SecretBytes,
+    ) {
+        let mut expected = Wiped::<u8, { MlKem::<4>::CIPHERTEXT_BYTES }>::default();
+        let expected = &mut expected[..c.len()];
+        Self::encrypt(a_and_t, m, noise, expected);
+        assign_if(equal(c, expected), result.as_mut(), key);
+    }
+
+    /// Algorithm 14.
+    fn encrypt(a_and_t: &[Unwiped], m: &[u8], noise: &NoiseBytes<K>, c: &mut [u8]) {
+        let y: [NttPoly; K] = from_fn(|i| noise.sample(i, Self::ETA1).ntt());
 
         let (c1, c2) = c.split_at_mut(32 * K * Self::DU);
         for (i, bytes) in c1.chunks_exact_mut(32 * Self::DU).enumerate() {
-            let mut u = NttPoly::dot(from_fn(|j| &public.a[j * K + i]), y.each_ref()).inverse_ntt();
-            u += &random.sample(K + i, ETA2);
+            let mut u = NttPoly::dot(from_fn(|j| &*a_and_t[j * K + i]), y.each_ref()).inverse_ntt();
+            u += &noise.sample(K + i, ETA2);
             u.compress(Self::DU, bytes);
         }
-        let mut v = NttPoly::dot(from_fn(|j| &public.t[j]), y.each_ref()).inverse_ntt();
-        v += &random.sample(2 * K, ETA2);
+        let mut v = NttPoly::dot(from_fn(|j| &*a_and_t[K * K + j]), y.each_ref()).inverse_ntt();
+        v += &noise.sample(2 * K, ETA2);
         v += &Poly::decompress(1, m);
         v.compress(Self::DV, c2);
     }
 
     /// Algorithm 15.
     fn decrypt(s: &[NttPoly], c: &[u8]) -> Wiped<u8, 32> {
-        let (c1, c2) = c.split_at(32 * K * Self::DU);
-        let u: [NttPoly; K] = from_fn(|i| {
-            Poly::decompress(Self::DU, &c1[32 * Self::DU * i..][..32 * Self::DU]).ntt()
-        });
-        let mut w = Poly::decompress(Self::DV, c2);
+        let u: [NttPoly; K] =
+            from_fn(|i| Poly::decompress(Self::DU, &c[32 * Self::DU * i..]).ntt());
+        let mut w = Poly::decompress(Self::DV, &c[32 * Self::DU * K..]);
         w -= &NttPoly::dot(from_fn(|j| &s[j]), u.each_ref()).inverse_ntt();
         let mut m = Wiped::default();
         w.compress(1, &mut *m);
@@ -257,50 +283,8 @@ impl<const K: usize> MlKem<K> {
     }
 }
 
-/// The two bytes `j, i` that select entry `i, j` of the matrix.
-static POSITIONS: [[[u8; 2]; 4]; 4] = {
-    const fn row(i: u8) -> [[u8; 2]; 4] {
-        [[0, i], [1, i], [2, i], [3, i]]
-    }
-    [row(0), row(1), row(2), row(3)]
-};
-
-/// The PRF's output for each noise polynomial of one operation.
-#[derive(Default)]
-struct NoiseBytes<const K: usize>([Wiped<u8, { 64 * 3 }>; 9]);
-
-impl<const K: usize> NoiseBytes<K> {
-    /// Jobs for `count` polynomials, of which the first `secrets` take η₁ and the others η₂.
-    fn jobs<'a>(
-        &'a mut self,
-        seed: &'a [u8],
-        secrets: usize,
-        count: usize,
-    ) -> impl Iterator<Item = Job<'a>> {
-        static COUNTERS: [u8; 9] = [0, 1, 2, 3, 4, 5, 6, 7, 8];
-        self.0[..count]
-            .iter_mut()
-            .enumerate()
-            .map(move |(i, bytes)| {
-                let eta = if i < secrets { MlKem::<K>::ETA1 } else { ETA2 };
-                Job::new(SHAKE256, [seed, &COUNTERS[i..=i]], &mut bytes[..64 * eta])
-            })
-    }
-
-    fn sample(&self, index: usize, eta: usize) -> Poly {
-        Poly::narrow_binomial(eta, &self.0[index][..64 * eta])
-    }
-}
-
 fn g(first: &[u8], second: &[u8]) -> Wiped<u8, 64> {
     let mut output = Wiped::default();
     SHA3_512.hash(&[first, second], &mut *output);
     output
-}
-
-/// Fills the start of `bytes`.
-fn encode_vector(vector: &[NttPoly], bytes: &mut [u8]) {
-    for (poly, bytes) in vector.iter().zip(bytes.chunks_exact_mut(NttPoly::BYTES)) {
-        poly.encode(BitReversed, bytes);
-    }
 }

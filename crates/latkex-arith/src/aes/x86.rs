@@ -44,7 +44,7 @@ impl Counter {
         unsafe {
             let mut counters = _mm256_setr_epi64x(first as i64, 0, first as i64 + 1, 0);
             for chunk in chunks {
-                let mut pairs = [P::repeat(self.keys[0]); 4];
+                let mut pairs = [P::repeat(self.keys[0]); CHUNK / 32];
                 for pair in &mut pairs {
                     *pair = pair.xor(P::from_vector(counters));
                     counters = _mm256_add_epi64(counters, _mm256_setr_epi64x(2, 0, 2, 0));
@@ -147,7 +147,7 @@ fn two_rounds(keys: &[__m128i; 11], i: usize, j: usize) -> __m128i {
 /// # Safety
 /// The CPU must have the features of `P`.
 #[inline(always)]
-unsafe fn finish_rounds<P: Pair>(pairs: &mut [P; 4], keys: &[__m128i]) {
+unsafe fn finish_rounds<P: Pair, const COUNT: usize>(pairs: &mut [P; COUNT], keys: &[__m128i]) {
     // SAFETY: the caller vouches for the features.
     unsafe {
         for &key in &keys[..keys.len() - 1] {

@@ -1,6 +1,6 @@
 //! Schedules independent hashes onto the four lanes of one permutation.
 
-use super::{Function, State};
+use super::{Function, SHAKE128, State};
 
 /// One hash in a batch.
 pub struct Job<'a> {
@@ -26,7 +26,12 @@ impl<'a> Job<'a> {
     fn advance<const LANES: usize>(&mut self, state: &mut State<LANES>, lane: usize) -> bool {
         let rate = self.function.rate;
         let Some(parts) = &mut self.input else {
-            state.squeeze(lane, 0..rate, &mut self.output);
+            // The commonest case, with a constant length that unrolls.
+            if rate == SHAKE128.rate && self.output.len() >= SHAKE128.rate {
+                state.squeeze(lane, 0..SHAKE128.rate, &mut self.output);
+            } else {
+                state.squeeze(lane, 0..rate, &mut self.output);
+            }
             return !self.output.is_empty();
         };
         let mut position = 0;
@@ -48,34 +53,31 @@ impl<'a> Job<'a> {
 }
 
 /// Runs every job. A lane takes the next job as soon as it is free, so put long jobs first.
-pub fn run_batch<'a>(jobs: impl IntoIterator<Item = Job<'a>>) {
-    let jobs = &mut jobs.into_iter().fuse();
+pub fn run_batch(jobs: &mut [Job]) {
     #[cfg(target_arch = "x86_64")]
     if let Some(avx2) = crate::simd::avx2::Avx2::if_active() {
         return run_on_four_lanes(avx2, jobs);
     }
-    for mut job in jobs {
+    for job in jobs {
         job.finish_alone(&mut State::default());
     }
 }
 
 #[cfg(target_arch = "x86_64")]
-fn run_on_four_lanes(avx2: crate::simd::avx2::Avx2, waiting: &mut dyn Iterator<Item = Job<'_>>) {
-    let mut state = State::<4>::default();
-    let mut lanes = [const { None::<Job> }; 4];
+fn run_on_four_lanes(avx2: crate::simd::avx2::Avx2, jobs: &mut [Job]) {
+    let (mut state, mut waiting) = (State::<4>::default(), jobs.iter_mut());
+    let mut lanes: [Option<&mut Job>; 4] = core::array::from_fn(|_| waiting.next());
     loop {
         let (mut busy, mut last_busy) = (0, 0);
         for (lane, slot) in lanes.iter_mut().enumerate() {
-            if !slot
-                .as_mut()
-                .is_some_and(|job| job.advance(&mut state, lane))
-            {
+            while let Some(job) = slot {
+                if job.advance(&mut state, lane) {
+                    (busy, last_busy) = (busy + 1, lane);
+                    break;
+                }
                 *slot = waiting.next();
-                let Some(job) = slot else { continue };
                 state.0.iter_mut().for_each(|word| word[lane] = 0);
-                job.advance(&mut state, lane);
             }
-            (busy, last_busy) = (busy + 1, lane);
         }
         match &mut lanes[last_busy] {
             None => return,

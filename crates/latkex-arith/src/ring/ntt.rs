@@ -6,7 +6,7 @@
 
 use super::modular::{Factor, Modulus, splat_factor};
 use super::{NttPoly, Poly};
-use crate::secret::Wiped;
+
 use crate::simd::{LANES, Simd, Vector, dispatch, vectors, vectors_mut};
 
 /// Repeats a statement for each listed layer, so that strides and bounds are constants.
@@ -19,6 +19,7 @@ macro_rules! for_layers {
 
 impl<const Q: i16, const N: usize> Poly<Q, N> {
     /// The forward transform.
+    #[inline]
     pub fn ntt(&self) -> NttPoly<Q, N> {
         let mut result = NttPoly::default();
         dispatch!(|simd| Plan::<Q, N>::forward(simd, &self.0, &mut result.0));
@@ -28,6 +29,7 @@ impl<const Q: i16, const N: usize> Poly<Q, N> {
 
 impl<const Q: i16, const N: usize> NttPoly<Q, N> {
     /// The inverse transform.
+    #[inline]
     pub fn inverse_ntt(mut self) -> Poly<Q, N> {
         let mut result = Poly::default();
         dispatch!(|simd| Plan::<Q, N>::inverse(simd, &mut self.0, &mut result.0));
@@ -35,6 +37,7 @@ impl<const Q: i16, const N: usize> NttPoly<Q, N> {
     }
 
     /// `Σ aᵢ·bᵢ`
+    #[inline]
     pub fn dot<const K: usize>(a: [&Self; K], b: [&Self; K]) -> Self {
         // Each product is within 3Q/4, and they are added without reduction.
         const { assert!(K * Plan::<Q, N>::DEGREE * Q as usize <= i16::MAX as usize) };
@@ -48,18 +51,12 @@ impl<const Q: i16, const N: usize> NttPoly<Q, N> {
     }
 }
 
-pub(super) fn bit_reverse<const N: usize>(values: &[i16; N]) -> Wiped<i16, N> {
-    let mut result = Wiped::default();
+pub(super) fn bit_reverse<const N: usize>(from: &[i16; N], to: &mut [i16; N]) {
     dispatch!(|simd| {
         for index in 0..N / TILE {
-            store_tile(
-                Vector::transpose(load_tile(simd, values, index)),
-                &mut result,
-                index,
-            );
+            store_tile(Vector::transpose(load_tile(simd, from, index)), to, index);
         }
     });
-    result
 }
 
 const TILE: usize = LANES * LANES;

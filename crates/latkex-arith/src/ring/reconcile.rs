@@ -10,13 +10,14 @@ use crate::secret::Wiped;
 use crate::simd::{LANES, Simd, Vector, dispatch, select, vectors, vectors_mut};
 
 const Q: i16 = 12289;
+const MOST_GROUPS: usize = 256;
 const BIT: Layout = Layout::little_endian(1);
 const HINT: Layout = Layout::little_endian(2);
 
 impl<const N: usize> Poly<Q, N> {
     /// Writes two bits of hint a coefficient, given one random bit a group.
     pub fn help_rec<const G: usize>(&self, random: &[u8], hint: &mut [u8]) {
-        let (mut dither, mut r) = (Wiped::<i16, N>::default(), Wiped::<i16, N>::default());
+        let (mut dither, mut r) = (Wiped::<i16, MOST_GROUPS>::default(), [0; N]);
         BIT.unpack(random, &mut dither[..N / G]);
         dispatch!(|simd| {
             let (stride, one) = (N / G / LANES, simd.splat(1));
@@ -46,28 +47,28 @@ impl<const N: usize> Poly<Q, N> {
                     } else {
                         one + near + last + last
                     };
-                    value.store(&mut vectors_mut(&mut *r)[i + j * stride]);
+                    value.store(&mut vectors_mut(&mut r)[i + j * stride]);
                 }
             }
         });
-        HINT.pack(&*r, hint);
+        HINT.pack(&r, hint);
     }
 
     /// Writes one key bit a group.
     pub fn rec<const G: usize>(&self, hint: &[u8], key: &mut [u8]) {
-        let (mut r, mut bits) = (Wiped::<i16, N>::default(), Wiped::<i16, N>::default());
-        HINT.unpack(hint, &mut *r);
+        let (mut r, mut bits) = ([0; N], Wiped::<i16, MOST_GROUPS>::default());
+        HINT.unpack(hint, &mut r);
         dispatch!(|simd| {
             let (stride, q, zero) = (N / G / LANES, simd.splat(Q), simd.splat(0));
             for i in 0..stride {
-                let last = simd.load(&vectors(&*r)[i + (G - 1) * stride]);
+                let last = simd.load(&vectors(&r)[i + (G - 1) * stride]);
                 // The total distance is `whole·q + part`. JarJar's test, "above 4q", becomes "at
                 // least 5q" by starting at q − 1.
                 let (mut whole, mut part) = (zero, simd.splat(if G == 2 { Q - 1 } else { 0 }));
                 for j in 0..G {
                     let (cell, remainder) = divide(simd, &vectors(&*self.0)[i + j * stride], zero);
                     let shift = if j < G - 1 {
-                        (simd.load(&vectors(&*r)[i + j * stride]) << 1) + last
+                        (simd.load(&vectors(&r)[i + j * stride]) << 1) + last
                     } else {
                         last
                     };

@@ -7,87 +7,142 @@ use crate::simd::{LANES, Simd, Vector, dispatch, vectors_mut};
 
 impl<const Q: i16, const N: usize> Poly<Q, N> {
     /// Each coefficient is `k` bits of `random` minus the next `k`, for `k ≤ 8` (FIPS 203,
-    /// Algorithm 8).
+    /// Algorithm 8). Only the start of `random` is used.
+    #[inline]
     pub fn narrow_binomial(k: usize, random: &[u8]) -> Self {
         let mut poly = Self::default();
-        Layout::little_endian(2 * k).unpack(random, &mut *poly.0);
-        dispatch!(|simd| {
-            for bits in vectors_mut(&mut *poly.0) {
+        dispatch!(|simd| Layout::little_endian(2 * k).unpack_mapped(
+            simd,
+            random,
+            &mut *poly.0,
+            #[inline(always)]
+            move |bits| {
                 // A subtracted bit is its complement, less one.
-                let complemented = simd.load(bits) ^ simd.splat(((1 << k) - 1) << k);
-                (complemented.count_ones() - simd.splat(k as i16)).store(bits);
+                (bits ^ simd.splat(((1 << k) - 1) << k)).count_ones() - simd.splat(k as i16)
             }
-        });
+        ));
         poly
     }
 
-    /// The same distribution for `k` a multiple of 8: the ones among `2k` bits, less `k`. The
-    /// coefficients take one word from each run of `2N` bytes of `random`.
-    pub fn wide_binomial(k: usize, random: &[u8]) -> Self {
-        assert!(k.is_multiple_of(8) && random.len() == N * k / 4);
-        let mut poly = Self(Wiped([-(k as i16); N]));
-        dispatch!(|simd| {
-            for run in random.chunks_exact(2 * N) {
-                for (sum, bits) in vectors_mut(&mut *poly.0).iter_mut().zip(run.as_chunks().0) {
-                    (simd.load(sum) + simd.load_bytes(bits).count_ones()).store(sum);
+    /// The same distribution for `k` a multiple of 8: the ones among `2k` bits, less `k`. Each vector of
+    /// coefficients takes the next `k/8` vectors of words from `random`.
+    #[inline]
+    pub fn wide_binomial(k: usize, mut random: impl FnMut(&mut [u8])) -> Self {
+        const RUN: usize = 256;
+        assert!(k.is_multiple_of(8) && k <= 24);
+        let (mut poly, mut bits) = (Self::default(), Wiped::<u8, { 3 * 2 * RUN }>::default());
+        let bits = &mut bits[..k / 8 * 2 * RUN];
+        for run in poly.0.chunks_exact_mut(RUN) {
+            random(bits);
+            dispatch!(|simd| {
+                for (run, bits) in vectors_mut(run)
+                    .iter_mut()
+                    .zip(bits.as_chunks().0.chunks_exact(k / 8))
+                {
+                    let mut sum = simd.splat(-(k as i16));
+                    for bits in bits {
+                        sum = sum + simd.load_bytes(bits).count_ones();
+                    }
+                    sum.store(run);
                 }
-            }
-        });
+            });
+        }
         poly
     }
 }
 
-impl<const Q: i16, const N: usize> NttPoly<Q, N> {
+/// Samples public polynomials by rejection. It has room for twice the values that are wanted, so
+/// that it need not look for the end.
+#[repr(align(32))]
+pub struct Uniform<const N: usize>([[i16; N]; 2]);
+
+impl<const N: usize> Default for Uniform<N> {
+    #[inline]
+    fn default() -> Self {
+        Self([[0; N]; 2])
+    }
+}
+
+impl<const N: usize> Uniform<N> {
     /// Reads little-endian values of `WIDTH` bits, skips those past the last multiple of `q`, and
     /// takes the others modulo `q`. If `random` runs out, `more` is asked for what follows it.
-    pub fn uniform_vartime<const WIDTH: usize>(
+    ///
+    /// Bytes past the last whole vector of `random` are ignored, and a few of them make it faster.
+    pub fn fill_vartime<const Q: i16, const WIDTH: usize>(
+        &mut self,
+        poly: &mut NttPoly<Q, N>,
         order: Order,
         random: &[u8],
         mut more: impl FnMut(&mut [u8]),
-    ) -> Self {
-        // One vector of slack, since rejection writes whole vectors.
-        let mut kept = [[0; N]; 2];
-        let kept = &mut kept.as_flattened_mut()[..N + LANES];
-        let mut count = keep_uniform::<Q, WIDTH>(random, kept, 0);
+    ) {
+        let mut count = self.append::<Q, WIDTH>(random, 0);
         while count < N {
             let next = &mut [0; 2 * LANES][..2 * WIDTH];
             more(next);
-            count = keep_uniform::<Q, WIDTH>(next, kept, count);
+            count = self.append::<Q, WIDTH>(next, count);
         }
-        let mut entries = Wiped::default();
-        entries.copy_from_slice(&kept[..N]);
-        Self(order.apply(entries))
+        match order {
+            Order::Natural => *poly.0 = self.0[0],
+            Order::BitReversed => super::ntt::bit_reverse(&self.0[0], &mut poly.0),
+        }
+    }
+
+    /// Appends to the `count` values held, and returns the new count.
+    fn append<const Q: i16, const WIDTH: usize>(&mut self, random: &[u8], count: usize) -> usize {
+        // Where a store goes depends on the data, and later loads may have to wait to learn that.
+        // So a group is loaded before any of it is stored.
+        const GROUP: usize = 7;
+        assert!(count + 8 * random.len() / WIDTH <= 2 * N);
+        let kept = self.0.as_flattened_mut();
+        dispatch!(|simd| {
+            let (mut random, mut count) = (random, count);
+            while random.len() >= (GROUP - 1) * 2 * WIDTH + 2 * LANES {
+                let mut group = [simd.splat(0); GROUP];
+                for (i, values) in group.iter_mut().enumerate() {
+                    *values = read::<WIDTH, _>(simd, &random[i * 2 * WIDTH..][..2 * LANES]);
+                }
+                for values in group {
+                    count += keep::<Q, WIDTH, _>(simd, values, &mut kept[count..count + LANES]);
+                }
+                random = &random[GROUP * 2 * WIDTH..];
+            }
+            for bytes in random.chunks_exact(2 * WIDTH) {
+                count +=
+                    keep::<Q, WIDTH, _>(simd, read::<WIDTH, _>(simd, bytes), &mut kept[count..]);
+            }
+            count
+        })
     }
 }
 
-/// Appends to the `count` values in `kept`, until less than a vector of room is left.
-fn keep_uniform<const Q: i16, const WIDTH: usize>(
-    random: &[u8],
-    kept: &mut [i16],
-    count: usize,
-) -> usize {
-    assert!(random.len().is_multiple_of(2 * WIDTH));
-    dispatch!(|simd| {
-        let (mut random, mut count) = (random, count);
-        while let (false, Some(room)) = (random.is_empty(), kept[count..].first_chunk_mut()) {
-            let mut padded = [0; 2 * LANES];
-            let window = match random.first_chunk() {
-                Some(window) => window,
-                None => {
-                    padded[..2 * WIDTH].copy_from_slice(&random[..2 * WIDTH]);
-                    &padded
-                }
-            };
-            let values = match WIDTH {
-                16 => simd.load_bytes(window),
-                _ => simd.unpack(Layout::little_endian(WIDTH), window),
-            };
-            count += reduce_word::<Q, WIDTH, _>(simd, values)
-                .keep_vartime(is_uniform::<Q, WIDTH, _>(simd, values), room);
-            random = &random[2 * WIDTH..];
+/// One vector from the start of `bytes`.
+#[inline(always)]
+fn read<const WIDTH: usize, S: Simd>(simd: S, bytes: &[u8]) -> S::Vector {
+    let mut padded = [0; 2 * LANES];
+    let window = match bytes.first_chunk() {
+        Some(window) => window,
+        None => {
+            padded[..bytes.len()].copy_from_slice(bytes);
+            &padded
         }
-        count
-    })
+    };
+    match WIDTH {
+        16 => simd.load_bytes(window),
+        _ => simd.unpack(Layout::little_endian(WIDTH), window),
+    }
+}
+
+#[inline(always)]
+fn keep<const Q: i16, const WIDTH: usize, S: Simd>(
+    simd: S,
+    values: S::Vector,
+    room: &mut [i16],
+) -> usize {
+    let Some(room) = room.first_chunk_mut() else {
+        return 0;
+    };
+    reduce_word::<Q, WIDTH, _>(simd, values)
+        .keep_vartime(is_uniform::<Q, WIDTH, _>(simd, values), room)
 }
 
 /// −1 where an unsigned value is below the last multiple of `Q` that `WIDTH` bits reach.

@@ -164,13 +164,15 @@ fn binomial_samples_count_their_bits() {
         }
         let expected = |i: usize| {
             (0..3)
-                .map(|run| 16 * (512 * run + i))
+                .map(|word| 16 * (16 * (3 * (i / 16) + word) + i % 16))
                 .map(|at| ones(at..at + 16))
                 .sum::<i16>()
                 - 24
         };
+        let mut rest = &random[..];
+        let next = |bytes: &mut [u8]| bytes.copy_from_slice(rest.split_off(..bytes.len()).unwrap());
         assert_eq!(
-            *Poly::<12289, 512>::wide_binomial(24, &random).0,
+            *Poly::<12289, 512>::wide_binomial(24, next).0,
             core::array::from_fn(expected)
         );
     });
@@ -191,7 +193,8 @@ fn rejection<const Q: i16, const N: usize, const WIDTH: usize>() {
 
         let (first, mut rest) = random.split_at(2 * WIDTH * vectors);
         let more = |next: &mut [u8]| next.copy_from_slice(rest.split_off(..next.len()).unwrap());
-        let poly = NttPoly::<Q, N>::uniform_vartime::<WIDTH>(Order::Natural, first, more);
+        let mut poly = NttPoly::<Q, N>::default();
+        Uniform::default().fill_vartime::<Q, WIDTH>(&mut poly, Order::Natural, first, more);
         assert!(poly.0.iter().all(|entry| entry.abs() <= Q));
         assert_eq!(*poly.entries(), expected[..N]);
     });

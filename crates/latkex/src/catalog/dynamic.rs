@@ -122,10 +122,7 @@ impl KemFunctions {
                 check_length("coin string", coins, K::COIN_BYTES)?;
                 Ok(K::encapsulate_sized(&K::parse_public(bytes)?, coins))
             },
-            decapsulate: |bytes, ciphertext| {
-                let (public, secret) = K::parse_secret(bytes)?;
-                K::decapsulate(&public, &secret, ciphertext)
-            },
+            decapsulate: K::decapsulate_unparsed,
         }
     }
 }

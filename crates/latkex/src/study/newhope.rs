@@ -2,13 +2,14 @@
 //!
 //! The bytes are those of the authors' program where it departs from the paper.
 
+use alloc::boxed::Box;
 use alloc::vec;
 use alloc::vec::Vec;
 use core::marker::PhantomData;
 
 use latkex_arith::aes::Stream;
 use latkex_arith::keccak::{SHA3_256, SHAKE128};
-use latkex_arith::ring::Order::Natural;
+use latkex_arith::ring::{Order::Natural, Uniform};
 use latkex_arith::secret::{Wiped, declassify};
 
 use crate::catalog::{Decoding, Noise, Parameters};
@@ -81,27 +82,45 @@ pub(crate) trait Variant<const N: usize>: 'static {
         let (mut reader, mut words) = (SHAKE128.reader(&[seed]), [0; 2176]);
         let words = &mut words[..2 * (N + N / 16)];
         reader.read(words);
-        NttPoly::uniform_vartime::<16>(Natural, words, |more| reader.read(more))
+        let mut a = NttPoly::default();
+        Uniform::default().fill_vartime::<Q, 16>(&mut a, Natural, words, |more| reader.read(more));
+        a
     }
 }
 
 pub(crate) struct Scheme<V, const N: usize>(PhantomData<V>);
 
-/// A parsed first message.
-#[derive(Clone)]
-pub(super) struct Public<const N: usize> {
-    a: NttPoly<N>,
-    b: NttPoly<N>,
+/// Randomness, in the order of its use: `s`, `e`; or `s′`, `e′`, `e″` and the bits of HelpRec.
+pub(super) trait Coins<const N: usize> {
+    fn noise(&mut self, k: usize) -> Poly<N>;
+    fn dither(&mut self, bits: &mut [u8]);
 }
 
-/// The responder's `s′`, `e′`, `e″` and the random bits of HelpRec.
-pub(super) struct Coins<const N: usize> {
-    noise: [Poly<N>; 3],
-    dither: Wiped<u8, 32>,
+impl<const N: usize> Coins<N> for Stream {
+    #[inline]
+    fn noise(&mut self, k: usize) -> Poly<N> {
+        Poly::wide_binomial(k, |random| self.fill(random))
+    }
+
+    fn dither(&mut self, bits: &mut [u8]) {
+        self.fill(bits);
+    }
+}
+
+/// Noise that is given, with the bits of HelpRec.
+#[cfg(feature = "hazmat")]
+impl<const N: usize> Coins<N> for (core::slice::Iter<'_, Poly<N>>, &[u8; 32]) {
+    fn noise(&mut self, _: usize) -> Poly<N> {
+        self.0.next().cloned().unwrap_or_default()
+    }
+
+    fn dither(&mut self, bits: &mut [u8]) {
+        bits.copy_from_slice(&self.1[..bits.len()]);
+    }
 }
 
 impl<V: Variant<N>, const N: usize> ExchangeCore for Scheme<V, N> {
-    type State = NttPoly<N>;
+    type State = Box<NttPoly<N>>;
     const MESSAGE_BYTES: [usize; 2] = [
         NttPoly::<N>::BYTES + SEED_BYTES,
         NttPoly::<N>::BYTES + N / 4,
@@ -109,8 +128,7 @@ impl<V: Variant<N>, const N: usize> ExchangeCore for Scheme<V, N> {
     const SHARED_BYTES: usize = 32;
 
     fn start(random: &mut dyn Random) -> Result<(Vec<u8>, Self::State)> {
-        let (first, _, s) = Self::generate(&mut random.stream()?);
-        Ok((first, s))
+        Ok(Self::generate(&mut random.stream()?, |_, _| ()))
     }
 
     fn check_sized(first: &[u8]) -> Result<()> {
@@ -118,7 +136,7 @@ impl<V: Variant<N>, const N: usize> ExchangeCore for Scheme<V, N> {
     }
 
     fn answer_sized(first: &[u8], random: &mut dyn Random) -> Result<(Vec<u8>, SecretBytes)> {
-        Self::respond(first, &Self::coins(&mut random.stream()?))
+        Self::respond(first, &mut random.stream()?)
     }
 
     fn complete_sized(s: Self::State, reply: &[u8]) -> Result<SecretBytes> {
@@ -140,45 +158,44 @@ impl<V: Variant<N>, const N: usize> Scheme<V, N> {
         decoding: Decoding::Groups { size: V::GROUP },
     };
 
-    /// The first message, as bytes and parsed, and `ŝ`.
-    pub(super) fn generate(stream: &mut Stream) -> (Vec<u8>, Public<N>, NttPoly<N>) {
+    /// The first message and `ŝ`. `keep` may copy `â` and `b̂`, which saves parsing the message.
+    pub(super) fn generate(
+        stream: &mut Stream,
+        keep: impl FnOnce(&NttPoly<N>, &NttPoly<N>),
+    ) -> (Vec<u8>, Box<NttPoly<N>>) {
         // The seed comes from the stream, so the generator's own output stays hidden.
         let mut seed = [0; SEED_BYTES];
         stream.fill(&mut seed);
         declassify(&mut seed, "it is sent in the first message");
-        Self::generate_from(&seed, &Self::noise(stream), &Self::noise(stream))
+        Self::initiate(&seed, stream, keep)
     }
 
-    pub(super) fn parse(what: &'static str, first: &[u8]) -> Result<Public<N>> {
-        Ok(Public {
-            b: decode(what, first)?,
-            a: V::parse(&first[NttPoly::<N>::BYTES..]),
-        })
-    }
-
-    pub(super) fn coins(stream: &mut Stream) -> Coins<N> {
-        let mut coins = Coins {
-            noise: core::array::from_fn(|_| Self::noise(stream)),
-            dither: Wiped::default(),
-        };
-        stream.fill(&mut *coins.dither);
-        coins
+    /// The `â` of a first message.
+    #[inline]
+    pub(super) fn expand(first: &[u8]) -> NttPoly<N> {
+        V::parse(&first[NttPoly::<N>::BYTES..])
     }
 
     /// Writes `û` and the hint, and returns the raw key `ν`.
-    pub(super) fn encrypt(public: &Public<N>, coins: &Coins<N>, reply: &mut [u8]) -> SecretBytes {
-        let [s, e, e2] = &coins.noise;
-        let s = s.ntt();
-        let mut u = &public.a * &s;
-        u += &e.ntt();
-        let mut v = (&public.b * &s).inverse_ntt();
-        v += e2;
+    pub(super) fn encrypt(
+        a: &NttPoly<N>,
+        b: &NttPoly<N>,
+        coins: &mut impl Coins<N>,
+        reply: &mut [u8],
+    ) -> SecretBytes {
+        let s = coins.noise(V::K).ntt();
+        let mut u = a * &s;
+        u += &coins.noise(V::K).ntt();
+        let mut v = (b * &s).inverse_ntt();
+        v += &coins.noise(V::K);
+        let mut dither = Wiped::<u8, 32>::default();
+        coins.dither(&mut dither[..Self::KEY_BYTES]);
 
         let (encoded, hint) = reply.split_at_mut(NttPoly::<N>::BYTES);
         u.encode(Natural, encoded);
         match V::GROUP {
-            2 => v.help_rec::<2>(&coins.dither[..Self::KEY_BYTES], hint),
-            _ => v.help_rec::<4>(&coins.dither[..Self::KEY_BYTES], hint),
+            2 => v.help_rec::<2>(&dither[..Self::KEY_BYTES], hint),
+            _ => v.help_rec::<4>(&dither[..Self::KEY_BYTES], hint),
         }
         Self::rec(&v, hint)
     }
@@ -189,35 +206,35 @@ impl<V: Variant<N>, const N: usize> Scheme<V, N> {
         Ok(Self::rec(&v, &reply[NttPoly::<N>::BYTES..]))
     }
 
-    fn generate_from(
+    fn initiate(
         seed: &[u8; SEED_BYTES],
-        s: &Poly<N>,
-        e: &Poly<N>,
-    ) -> (Vec<u8>, Public<N>, NttPoly<N>) {
-        let (a, s) = (V::parse(seed), s.ntt());
+        coins: &mut impl Coins<N>,
+        keep: impl FnOnce(&NttPoly<N>, &NttPoly<N>),
+    ) -> (Vec<u8>, Box<NttPoly<N>>) {
+        let s = Box::new(coins.noise(V::K).ntt());
+        let a = V::parse(seed);
         let mut b = &a * &s;
-        b += &e.ntt();
+        b += &coins.noise(V::K).ntt();
+        keep(&a, &b);
 
         let mut first = vec![0; Self::MESSAGE_BYTES[0]];
         let (encoded, tail) = first.split_at_mut(NttPoly::<N>::BYTES);
         b.encode(Natural, encoded);
         tail.copy_from_slice(seed);
         declassify(&mut first[..], "it is the first message");
-        (first, Public { a, b }, s)
+        (first, s)
     }
 
-    fn respond(first: &[u8], coins: &Coins<N>) -> Result<(Vec<u8>, SecretBytes)> {
+    fn respond(first: &[u8], coins: &mut impl Coins<N>) -> Result<(Vec<u8>, SecretBytes)> {
         let mut reply = vec![0; Self::MESSAGE_BYTES[1]];
-        let key = Self::encrypt(&Self::parse(FIRST, first)?, coins, &mut reply);
+        let key = Self::encrypt(
+            &Self::expand(first),
+            &decode(FIRST, first)?,
+            coins,
+            &mut reply,
+        );
         declassify(&mut reply[..], "it is the reply");
         Ok((reply, derive(SHA3_256, &[key.as_bytes()], 32)))
-    }
-
-    fn noise(stream: &mut Stream) -> Poly<N> {
-        let mut random = Wiped::<u8, 4096>::default();
-        let random = &mut random[..N * V::K / 4];
-        stream.fill(random);
-        Poly::wide_binomial(V::K, random)
     }
 
     fn rec(v: &Poly<N>, hint: &[u8]) -> SecretBytes {
@@ -232,13 +249,12 @@ impl<V: Variant<N>, const N: usize> Scheme<V, N> {
     #[cfg(feature = "hazmat")]
     fn replay(given: &crate::hazmat::Noise) -> Result<crate::hazmat::Transcript> {
         use crate::error::sized;
-        let [s, e, sp, ep, epp] = given.checked([N; 5])?.map(Poly::from_coefficients);
-        let (first, _, s) = Self::generate_from(sized("seed", given.seed)?, &s, &e);
-        let coins = Coins {
-            noise: [sp, ep, epp],
-            dither: Wiped(*sized("rbits", given.rbits)?),
-        };
-        let (reply, responder) = Self::respond(&first, &coins)?;
+        let noise = given.checked([N; 5])?.map(Poly::from_coefficients);
+
+        let mut coins = (noise.iter(), sized::<32>("rbits", given.rbits)?);
+        let seed = sized("seed", given.seed)?;
+        let (first, s) = Self::initiate(seed, &mut coins, |_, _| ());
+        let (reply, responder) = Self::respond(&first, &mut coins)?;
         let initiator = Self::complete(s, &reply)?;
         Ok(crate::hazmat::Transcript {
             ek: first,
@@ -250,7 +266,8 @@ impl<V: Variant<N>, const N: usize> Scheme<V, N> {
 }
 
 /// The polynomial at the start of `message`.
-fn decode<const N: usize>(what: &'static str, message: &[u8]) -> Result<NttPoly<N>> {
+#[inline]
+pub(super) fn decode<const N: usize>(what: &'static str, message: &[u8]) -> Result<NttPoly<N>> {
     NttPoly::decode_vartime(Natural, &message[..NttPoly::<N>::BYTES])
         .ok_or(Error::OutOfRange { what })
 }

@@ -3,6 +3,7 @@
 //! The figure never re-encrypts, and so accepts altered ciphertexts. This version derives all of the
 //! responder's coins from the message, re-encrypts, and rejects implicitly.
 
+use alloc::boxed::Box;
 use alloc::vec;
 use alloc::vec::Vec;
 use core::marker::PhantomData;
@@ -36,11 +37,12 @@ pub(crate) struct Cca<V, const N: usize>(PhantomData<V>);
 #[derive(Clone)]
 pub(crate) struct Public<const N: usize> {
     pk: Vec<u8>,
-    parsed: newhope::Public<N>,
+    a: Box<NttPoly<N>>,
+    b: Box<NttPoly<N>>,
 }
 
 pub(crate) struct Secret<const N: usize> {
-    s: NttPoly<N>,
+    s: Box<NttPoly<N>>,
     /// The noise seed, then `z`. This is also the encoded secret key.
     seed: SecretBytes,
 }
@@ -56,10 +58,13 @@ impl<V: Variant<N>, const N: usize> KemCore for Cca<V, N> {
     const KEY_BYTES: usize = 32;
 
     fn derive_sized(seed: &[u8]) -> KeyPair<Self> {
-        let (pk, parsed, s) =
-            Scheme::<V, N>::generate(&mut Stream::new(&labelled("keygen", &[&seed[..32]])));
+        let mut stream = Stream::new(&labelled("keygen", &[&seed[..32]]));
+        let (mut a, mut b) = <(Box<NttPoly<N>>, Box<NttPoly<N>>)>::default();
+        let (pk, s) = Scheme::<V, N>::generate(&mut stream, |new_a, new_b| {
+            (*a, *b) = (new_a.clone(), new_b.clone())
+        });
         (
-            Public { pk, parsed },
+            Public { pk, a, b },
             Secret {
                 s,
                 seed: SecretBytes::joined(&[seed]),
@@ -68,9 +73,11 @@ impl<V: Variant<N>, const N: usize> KemCore for Cca<V, N> {
     }
 
     fn parse_public_sized(pk: &[u8]) -> Result<Public<N>> {
+        let b = Box::new(newhope::decode(PUBLIC_KEY, pk)?);
         Ok(Public {
-            parsed: Scheme::<V, N>::parse(PUBLIC_KEY, pk)?,
             pk: pk.to_vec(),
+            a: Box::new(Scheme::<V, N>::expand(pk)),
+            b,
         })
     }
 
@@ -115,10 +122,9 @@ impl<V: Variant<N>, const N: usize> KemCore for Cca<V, N> {
 
 impl<V: Variant<N>, const N: usize> Cca<V, N> {
     fn encrypt(public: &Public<N>, k: &[u8], r: &[u8], ct: &mut [u8]) {
-        let coins =
-            Scheme::<V, N>::coins(&mut Stream::new(&labelled("coins", &[&public.pk, r, k])));
+        let mut coins = Stream::new(&labelled("coins", &[&public.pk, r, k]));
         let (reply, masked) = ct.split_at_mut(ct.len() - 64);
-        let nu = Scheme::<V, N>::encrypt(&public.parsed, &coins, reply);
+        let nu = Scheme::<V, N>::encrypt(&public.a, &public.b, &mut coins, reply);
         masked[..32].copy_from_slice(&*mask("mask1", nu.as_bytes(), r));
         masked[32..].copy_from_slice(&*mask("mask2", r, k));
     }

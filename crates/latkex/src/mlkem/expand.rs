@@ -1,0 +1,108 @@
+//! ML-KEM's matrix and noise, from their seeds.
+//!
+//! Each comes in two steps, hashing and sampling, so that a caller can put every hash of an
+//! operation into one batch and keep the Keccak lanes full.
+
+use alloc::vec::Vec;
+
+use latkex_arith::keccak::{Job, SHAKE128, SHAKE256, run_batch};
+use latkex_arith::ring::{Order::BitReversed, Uniform};
+use latkex_arith::secret::Wiped;
+
+use super::{ETA2, MlKem, Poly, Q, Unwiped};
+
+/// Runs the jobs, which should come longest first.
+#[inline]
+pub(super) fn hash_all<'a>(jobs: impl Iterator<Item = Job<'a>>) {
+    let mut list = Vec::with_capacity(jobs.size_hint().0);
+    jobs.for_each(|job| list.push(job));
+    run_batch(&mut list);
+}
+
+/// The start of the XOF's output for each entry of `Â`.
+pub(super) struct MatrixBytes<const K: usize>([[[u8; USUAL + SPARE]; K]; K]);
+
+/// Three blocks serve 99 % of entries.
+const USUAL: usize = 3 * 168;
+/// Lets the sampler load whole vectors to the end.
+const SPARE: usize = 8;
+
+impl<const K: usize> MatrixBytes<K> {
+    #[inline]
+    pub(super) fn new() -> Self {
+        Self([[[0; USUAL + SPARE]; K]; K])
+    }
+
+    pub(super) fn jobs<'a>(&'a mut self, rho: &'a [u8]) -> impl Iterator<Item = Job<'a>> {
+        let entries = self.0.as_flattened_mut().iter_mut().enumerate();
+        entries.map(move |(entry, bytes)| {
+            Job::new(SHAKE128, [rho, Self::position(entry)], &mut bytes[..USUAL])
+        })
+    }
+
+    /// Algorithm 7 for each entry, row by row, with room for `t̂` after them.
+    pub(super) fn sample(&self, rho: &[u8]) -> Vec<Unwiped> {
+        let (mut a, mut sampler) = (Vec::with_capacity(K * K + K), Uniform::default());
+        a.resize_with(K * K, Unwiped::default);
+        for (entry, bytes) in self.0.as_flattened().iter().enumerate() {
+            let mut reader = None;
+            let resume = || {
+                let mut reader = SHAKE128.reader(&[rho, Self::position(entry)]);
+                reader.read(&mut [0; USUAL]);
+                reader
+            };
+            let more = |more: &mut [u8]| reader.get_or_insert_with(resume).read(more);
+            sampler.fill_vartime::<Q, 12>(&mut a[entry], BitReversed, bytes, more);
+        }
+        a
+    }
+
+    /// The bytes `j, i` that select entry `i, j`.
+    fn position(entry: usize) -> &'static [u8] {
+        const fn row(i: u8) -> [[u8; 2]; 4] {
+            [[0, i], [1, i], [2, i], [3, i]]
+        }
+        static POSITIONS: [[[u8; 2]; 4]; 4] = [row(0), row(1), row(2), row(3)];
+        &POSITIONS[entry / K][entry % K]
+    }
+}
+
+/// The PRF's output for each noise polynomial of one operation.
+#[derive(Default)]
+pub(super) struct NoiseBytes<const K: usize>(Wiped<u8, { 9 * 64 * 2 }>);
+
+impl<const K: usize> NoiseBytes<K> {
+    const STRIDE: usize = 64 * MlKem::<K>::ETA1;
+
+    /// For `s` and `e`.
+    pub(super) fn key_jobs<'a>(&'a mut self, sigma: &'a [u8]) -> impl Iterator<Item = Job<'a>> {
+        self.jobs(sigma, 2 * K, 2 * K)
+    }
+
+    /// For `y`, `e₁` and `e₂`.
+    pub(super) fn encryption_jobs<'a>(&'a mut self, r: &'a [u8]) -> impl Iterator<Item = Job<'a>> {
+        self.jobs(r, K, 2 * K + 1)
+    }
+
+    #[inline]
+    pub(super) fn sample(&self, index: usize, eta: usize) -> Poly {
+        Poly::narrow_binomial(eta, &self.0[index * Self::STRIDE..])
+    }
+
+    /// The first `wide` of `count` polynomials take η₁, and the others η₂.
+    fn jobs<'a>(
+        &'a mut self,
+        seed: &'a [u8],
+        wide: usize,
+        count: usize,
+    ) -> impl Iterator<Item = Job<'a>> {
+        static COUNTERS: [u8; 9] = [0, 1, 2, 3, 4, 5, 6, 7, 8];
+        self.0[..count * Self::STRIDE]
+            .chunks_exact_mut(Self::STRIDE)
+            .enumerate()
+            .map(move |(i, bytes)| {
+                let eta = if i < wide { MlKem::<K>::ETA1 } else { ETA2 };
+                Job::new(SHAKE256, [seed, &COUNTERS[i..=i]], &mut bytes[..64 * eta])
+            })
+    }
+}
