@@ -212,15 +212,7 @@ impl Protocol {
             #[cfg(feature = "study")]
             crate::study::authenticated::PROTOCOLS,
             #[cfg(feature = "study")]
-            {
-                #[allow(dead_code)]
-                const PROTOCOLS: &[&Protocol] = &[];
-                {
-                    #[allow(unused_imports)]
-                    use crate::study::zzdsd::*;
-                    PROTOCOLS
-                }
-            },
+            crate::study::zzdsd::PROTOCOLS,
         ];
         let mut protocols = families.into_iter().flatten().copied();
         protocols

@@ -11,7 +11,7 @@ use ml_dsa::{
 
 use super::{SEED_BYTES, SignatureCore};
 use crate::Result;
-use crate::catalog::Entry;
+use crate::catalog::{Decoding, Entry, Noise, Parameters};
 use crate::exchange::Named;
 use crate::random::Random;
 
@@ -20,12 +20,27 @@ pub(crate) type MlDsa87 = MlDsa<ml_dsa::MlDsa87>;
 
 impl Named for MlDsa65 {
     type Core = Self;
-    const ENTRY: &'static Entry = &Entry::signature::<Self>("ml-dsa-65").in_category(3);
+    const ENTRY: &'static Entry = &Entry::signature::<Self>("ml-dsa-65")
+        .on(key_recovery(6, 5, 4))
+        .in_category(3);
 }
 
 impl Named for MlDsa87 {
     type Core = Self;
-    const ENTRY: &'static Entry = &Entry::signature::<Self>("ml-dsa-87").in_category(5);
+    const ENTRY: &'static Entry = &Entry::signature::<Self>("ml-dsa-87")
+        .on(key_recovery(8, 7, 2))
+        .in_category(5);
+}
+
+/// The problem `t = A·s₁ + s₂`, for a `k × l` matrix and secrets up to `η` (FIPS 204, Table 1).
+const fn key_recovery(k: usize, l: usize, eta: usize) -> Parameters {
+    Parameters {
+        dimension: 256 * l,
+        modulus: 8_380_417,
+        samples: 256 * k,
+        noise: Noise::Uniform { bound: eta },
+        decoding: Decoding::None,
+    }
 }
 
 pub(crate) struct MlDsa<P>(PhantomData<P>);
