@@ -1,0 +1,10 @@
+#!/usr/bin/env bash
+# Our keys and ciphertexts against those of other libraries.
+set -euo pipefail
+source .ci/lib.sh
+need_apt cmake libclang-dev
+
+cd peers
+cargo fmt --check
+cargo clippy --release --all-targets -- -D warnings
+cargo test --release --test differential
