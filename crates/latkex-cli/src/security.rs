@@ -179,11 +179,13 @@ pub(crate) fn noise(parameters: &Parameters) -> Result<Noise> {
     })
 }
 
+/// Every Frodo set agrees on an 8 × 8 matrix.
+pub(crate) const MATRIX_ENTRIES: u32 = 64;
+
 /// A key this long is taken to be no target. By convention it is not set against Grover's search.
 const FULL_KEY_BITS: u32 = 256;
 
-/// Every Frodo set agrees on an 8 × 8 matrix, and ML-KEM on a ring element of degree 256.
-const MATRIX_ENTRIES: u32 = 64;
+/// ML-KEM agrees on one ring element of this degree.
 const MODULE_DEGREE: u32 = 256;
 
 fn shortest_key(entry: &Entry) -> Option<u32> {

@@ -25,7 +25,7 @@ pub(super) fn report(name: &str, model: Model, simulation: &SimulateArgs) -> Res
         let q = Whole::from(parameters.modulus);
         let mut problem = Problem::new(Some(part), lwe, q, noise, attacks, Some(failure));
         if model == Model::Frodo && matches!(parameters.noise, Noise::Table { .. }) {
-            problem.add_post_reduction()?;
+            problem.add_post_reduction(security::MATRIX_ENTRIES)?;
         }
         problems.push(problem);
     }

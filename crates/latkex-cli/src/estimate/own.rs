@@ -7,6 +7,7 @@ use super::options::{NoiseOptions, refusal};
 use super::report::{Problem, Report};
 use super::values::{self, Whole};
 use crate::failure::usage;
+use crate::security::MATRIX_ENTRIES;
 
 #[derive(clap::Args)]
 pub(super) struct OwnArgs {
@@ -81,7 +82,8 @@ pub(super) fn report(args: &OwnArgs, options: &NoiseOptions, model: Model) -> Re
     let approximates_a_gaussian = noise.weights().is_some() && nominal_sigma.is_some();
     let mut problem = Problem::new(None, lwe, q, noise, attacks, failure);
     if model == Model::Frodo && approximates_a_gaussian {
-        problem.add_post_reduction().map_err(refusal)?;
+        let entries = args.positions.unwrap_or(MATRIX_ENTRIES);
+        problem.add_post_reduction(entries).map_err(refusal)?;
     }
     Ok(Report::of_parameters(model, problem))
 }

@@ -80,8 +80,8 @@ pub(super) struct Problem {
     noise: Noise,
     attacks: Attacks,
     failure: Option<Failure>,
-    /// Present when post-reduction levels are wanted.
-    divergence: Option<Divergence>,
+    /// For post-reduction levels: the table's divergence, and how many draws it counts for.
+    reduction: Option<(Divergence, u32)>,
 }
 
 impl Problem {
@@ -100,12 +100,16 @@ impl Problem {
             noise,
             attacks,
             failure,
-            divergence: None,
+            reduction: None,
         }
     }
 
-    pub(super) fn add_post_reduction(&mut self) -> Result<(), Error> {
-        self.divergence = Some(Divergence::new(&self.noise, self.lwe.sigma())?);
+    /// For an exchange of matrices that agrees on `entries` values.
+    pub(super) fn add_post_reduction(&mut self, entries: u32) -> Result<(), Error> {
+        // Frodo counts n·(n̄ + m̄) + n̄·m̄ draws, and the two sides are as equal as they can be.
+        let sides = (2.0 * f64::from(entries).sqrt()).ceil() as u32;
+        let divergence = Divergence::new(&self.noise, self.lwe.sigma())?;
+        self.reduction = Some((divergence, self.lwe.n() * sides + entries));
         Ok(())
     }
 }
@@ -269,14 +273,9 @@ impl Report {
 }
 
 impl Problem {
-    /// Frodo draws `S`, `E`, `S′` and `E′`; its bound counts two of them, and `E″`.
     fn post_reduction(&self, attack: Attack, attacker: Attacker) -> Option<u32> {
-        let draws = 16 * self.lwe.n() + 64;
-        Some(
-            self.divergence
-                .as_ref()?
-                .post_reduction(attack.bits(attacker), draws) as u32,
-        )
+        let (divergence, draws) = self.reduction.as_ref()?;
+        Some(divergence.post_reduction(attack.bits(attacker), *draws) as u32)
     }
 
     fn attack_json(&self, attack: Attack) -> Value {
@@ -325,7 +324,7 @@ impl Problem {
             let bits = ATTACKERS.map(|(_, attacker)| attack.bits(attacker) as u32);
             let cells = settings.iter().chain(&bits).map(u32::to_string);
             rows.push([name.to_owned()].into_iter().chain(cells).collect());
-            if self.divergence.is_some() {
+            if self.reduction.is_some() {
                 let bits = ATTACKERS
                     .iter()
                     .filter_map(|&(_, who)| self.post_reduction(attack, who));
