@@ -187,10 +187,7 @@ impl Report {
         let mut facts = Vec::new();
         match self.security {
             Some(security) => facts.extend(self.security_facts(security)),
-            None => facts.push((
-                "Security",
-                "not a lattice scheme, and not post-quantum".into(),
-            )),
+            None => facts.push(("Security", "no lattice problem to rate".into())),
         }
         if let Some(category) = self.entry.and_then(Entry::nist_category) {
             facts.push(("NIST category", category.to_string()));
