@@ -61,9 +61,11 @@ impl Record {
         if text.is_empty() {
             return Err(malformed("the file is empty or blank"));
         }
-        match text.as_base64() {
-            Some(der) => Ok(alloc::vec![Self::from_der(der.as_bytes(), schemes)?]),
-            None => as_der.map(|_| Vec::new()),
+        // The printable bytes of truncated DER can pass for base64.
+        match (as_der, text.as_base64()) {
+            (Err(Error::Truncated), _) => Err(Error::Truncated),
+            (_, Some(der)) => Ok(alloc::vec![Self::from_der(der.as_bytes(), schemes)?]),
+            (_, None) => Err(NOT_A_KEY),
         }
     }
 
