@@ -59,8 +59,9 @@ impl PublicMatrix {
 
     fn for_each_band(&self, mut consume: impl FnMut(usize, Band)) {
         let mut buffer = Buffer::<u8>::zeroed(BAND * 2 * self.n);
-        let mut rows = buffer.chunks_exact_mut(2 * self.n);
-        let mut rows: [&mut [u8]; BAND] = core::array::from_fn(|_| rows.next().unwrap_or_default());
+        let mut rest = &mut *buffer;
+        let mut rows: [_; BAND] =
+            core::array::from_fn(|_| rest.split_off_mut(..2 * self.n).unwrap_or_default());
         for first in (0..self.n).step_by(BAND) {
             let band = rows.each_mut().map(|row| &mut **row);
             if let Some(cipher) = &self.cipher {
@@ -109,17 +110,17 @@ pub fn add_product_transposed(a: &[i16], b: &[i16], sum: &mut [i16]) {
 /// The wide transpose of `tall`.
 pub fn transposed(tall: &[i16]) -> Buffer<i16> {
     let (rows, mut wide) = (tall.as_chunks::<SHORT>().0, Buffer::zeroed(tall.len()));
-    for (j, column) in wide.chunks_exact_mut(rows.len()).enumerate() {
-        for (entry, row) in column.iter_mut().zip(rows) {
+    for j in 0..SHORT {
+        for (entry, row) in wide[j * rows.len()..].iter_mut().zip(rows) {
             *entry = row[j];
         }
     }
     wide
 }
 
-/// All the entries in `bytes`.
-pub fn unpacked(layout: Layout, bytes: &[u8]) -> Buffer<i16> {
-    let mut entries = Buffer::zeroed(8 * bytes.len() / layout.width());
+/// The `len` entries in `bytes`.
+pub fn unpacked(layout: Layout, bytes: &[u8], len: usize) -> Buffer<i16> {
+    let mut entries = Buffer::zeroed(len);
     layout.unpack(bytes, &mut entries);
     entries
 }

@@ -132,13 +132,14 @@ impl<const Q: i16, const N: usize> Mul for &NttPoly<Q, N> {
     }
 }
 
+// A sum is left in `[0, q)`, so that a public one holds no trace of its secret terms.
 macro_rules! assign_operators {
     ($($type:ident $name:ident $method:ident $operator:tt;)*) => {$(
         impl<const Q: i16, const N: usize> $name<&Self> for $type<Q, N> {
             fn $method(&mut self, other: &Self) {
                 dispatch!(|simd| {
                     for (a, b) in vectors_mut(&mut *self.0).iter_mut().zip(vectors(&*other.0)) {
-                        Modulus::<Q>::reduce(simd, simd.load(a) $operator simd.load(b)).store(a);
+                        Modulus::<Q>::canonical(simd, simd.load(a) $operator simd.load(b)).store(a);
                     }
                 });
             }

@@ -92,6 +92,7 @@ pub(crate) trait Named {
 /// What a scheme supplies to be an [`Exchange`]. The `_sized` functions may rely on the length of
 /// their message; callers use the ones that check it.
 pub(crate) trait ExchangeCore: 'static {
+    /// It gets moved, and a move wipes nothing, so its secrets must be on the heap.
     type State: Send + Sync;
     const MESSAGE_BYTES: [usize; 2];
     const SHARED_BYTES: usize;

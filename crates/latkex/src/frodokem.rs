@@ -102,7 +102,7 @@ impl<V: Variant> KemCore for FrodoKem<V> {
             public,
             Secret {
                 s: SecretBytes::joined(&[s]),
-                s_transposed: matrix::unpacked(WORDS, words),
+                s_transposed: matrix::unpacked(WORDS, words, Self::ENTRIES),
             },
         ))
     }
@@ -199,10 +199,13 @@ impl<V: Variant> FrodoKem<V> {
         Self::matrix(&public.ek).add_left_product(&s, &mut u);
         matrix::add_product(
             &s,
-            &matrix::unpacked(Self::PACKED, &public.ek[SEED_A_BYTES..]),
+            &matrix::unpacked(Self::PACKED, &public.ek[SEED_A_BYTES..], Self::ENTRIES),
             &mut c,
         );
-        for (c, value) in c.iter_mut().zip(&*matrix::unpacked(Self::MESSAGE, mu)) {
+        for (c, value) in c
+            .iter_mut()
+            .zip(&*matrix::unpacked(Self::MESSAGE, mu, SQUARE))
+        {
             *c = c.wrapping_add(value << Self::SCALE_BITS);
         }
 
@@ -216,7 +219,7 @@ impl<V: Variant> FrodoKem<V> {
 
     /// `Decode(C − U·S)`
     fn decrypt(s_transposed: &[i16], packed: &[u8]) -> SecretBytes {
-        let entries = matrix::unpacked(Self::PACKED, packed);
+        let entries = matrix::unpacked(Self::PACKED, packed, Self::ENTRIES + SQUARE);
         let (u, c) = entries.split_at(Self::ENTRIES);
         let mut m = Wiped::<i16, SQUARE>::default();
         matrix::add_product_transposed(u, s_transposed, &mut *m);

@@ -80,11 +80,12 @@ impl<const K: usize> KemCore for MlKem<K> {
         for (i, bytes) in ek.chunks_exact_mut(NttPoly::BYTES).enumerate() {
             let mut t = NttPoly::dot::<K>(from_fn(|j| &*a_and_t[i * K + j]), from_fn(|j| &s[j]));
             t += &noise.sample(K + i, Self::ETA1).ntt();
+            declassify(&mut t, "it is the public key");
             t.encode(BitReversed, bytes);
             a_and_t.push(Unwiped::new(t));
         }
         ek[Self::VECTOR_BYTES..].copy_from_slice(rho);
-        declassify(&mut ek[..], "it is the public key");
+
         SHA3_256.hash(&[&ek], &mut hash);
         (
             Public { ek, hash, a_and_t },
@@ -223,7 +224,9 @@ impl<const K: usize> MlKem<K> {
     }
 
     fn decode_secret(s: &[u8]) -> impl Iterator<Item = NttPoly> {
-        s.chunks_exact(NttPoly::BYTES)
+        let encoded = s.as_chunks::<{ NttPoly::BYTES }>().0;
+        encoded
+            .iter()
             .map(|bytes| NttPoly::decode_reducing(BitReversed, bytes))
     }
 

@@ -35,12 +35,10 @@ impl<const Q: i16, const N: usize> Poly<Q, N> {
         for run in poly.0.chunks_exact_mut(RUN) {
             random(bits);
             dispatch!(|simd| {
-                for (run, bits) in vectors_mut(run)
-                    .iter_mut()
-                    .zip(bits.as_chunks().0.chunks_exact(k / 8))
-                {
+                let (mut bits, words) = (bits.as_chunks().0.iter(), k / 8);
+                for run in vectors_mut(run) {
                     let mut sum = simd.splat(-(k as i16));
-                    for bits in bits {
+                    for bits in bits.by_ref().take(words) {
                         sum = sum + simd.load_bytes(bits).count_ones();
                     }
                     sum.store(run);

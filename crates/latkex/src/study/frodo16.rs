@@ -101,9 +101,13 @@ impl<V: Variant> ExchangeCore for Frodo<V> {
     fn complete_sized(s_transposed: Self::State, reply: &[u8]) -> Result<SecretBytes> {
         let (b, hint) = reply.split_at(Self::MATRIX_BYTES);
         let mut w = Wiped::<i16, SQUARE>::default();
-        matrix::add_product_transposed(&matrix::unpacked(Self::PACKED, b), &s_transposed, &mut *w);
+        matrix::add_product_transposed(
+            &matrix::unpacked(Self::PACKED, b, Self::ENTRIES),
+            &s_transposed,
+            &mut *w,
+        );
         // The hint says which half of its step `V` was in: round up from ¼ if the upper, else from ¾.
-        for (w, hint) in w.iter_mut().zip(&*matrix::unpacked(HINT, hint)) {
+        for (w, hint) in w.iter_mut().zip(&*matrix::unpacked(HINT, hint, SQUARE)) {
             *w = w.wrapping_add((1 + 2 * hint) * Self::QUARTER_STEP);
         }
         Ok(Self::top_bits(&mut *w))
@@ -150,7 +154,7 @@ impl<V: Variant> Frodo<V> {
             .add_left_product(&s, &mut b);
         matrix::add_product(
             &s,
-            &matrix::unpacked(Self::PACKED, &first[SEED_BYTES..]),
+            &matrix::unpacked(Self::PACKED, &first[SEED_BYTES..], Self::ENTRIES),
             &mut v,
         );
 
