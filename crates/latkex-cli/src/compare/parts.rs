@@ -221,11 +221,8 @@ impl Parts {
     }
 
     fn add_newhope<const N: usize>(&mut self, name: &str, k: usize) {
-        let (mut stream, mut random) = (stream(), vec![0; N * k / 4]);
-        let mut noise = move || {
-            stream.fill(&mut random);
-            Poly::<12289, N>::wide_binomial(k, &random)
-        };
+        let mut stream = stream();
+        let mut noise = move || Poly::<12289, N>::wide_binomial(k, |run| stream.fill(run));
         let [mut sum, addend, a, s, small, v, w] = std::array::from_fn(|_| noise());
         self.add(ARITHMETIC, name, "noise", noise);
         self.add(ARITHMETIC, name, "sum", move || {
