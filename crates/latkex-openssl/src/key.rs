@@ -1,0 +1,98 @@
+//! One side's key in one exchange. No pointers here.
+
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+use getrandom::SysRng;
+use latkex::SecretBytes;
+use latkex::catalog::AnyInitiator;
+use latkex::tls::{self, Group};
+
+use crate::host::{Host, Result};
+
+pub(crate) fn groups() -> impl Iterator<Item = &'static Group> + Clone {
+    let groups = tls::groups();
+    #[cfg(feature = "study")]
+    let groups = groups.chain(latkex::study::tls::groups());
+    groups
+}
+
+/// What OpenSSL compares with its security level.
+pub(crate) fn security_bits(group: &Group) -> u32 {
+    match (group.entry().nist_category(), group.halves()) {
+        (Some(5), _) => 256,
+        (Some(3), _) => 192,
+        (Some(_), _) | (None, Some(_)) => 128,
+        // A study scheme without a curve passes only the lowest level.
+        (None, None) => 80,
+    }
+}
+
+pub(crate) struct Key {
+    pub(crate) host: Host,
+    pub(crate) group: &'static Group,
+    /// The client's share: our own, or a peer's that has been checked.
+    share: Option<Vec<u8>>,
+    /// OpenSSL lets threads share a key, and only one of them may get this.
+    secret: Mutex<Option<AnyInitiator>>,
+}
+
+impl Key {
+    /// A server's key, which awaits the client's share.
+    pub(crate) fn empty(host: Host, group: &'static Group) -> Self {
+        Self {
+            host,
+            group,
+            share: None,
+            secret: Mutex::new(None),
+        }
+    }
+
+    /// A client's key.
+    pub(crate) fn generate(host: Host, group: &'static Group) -> Result<Self> {
+        let (share, secret) = group.exchange().initiate(&mut SysRng)?;
+        Ok(Self {
+            share: Some(share),
+            secret: Mutex::new(Some(secret)),
+            ..Self::empty(host, group)
+        })
+    }
+
+    /// Checks the share now, since libssl answers a failure here with `illegal_parameter` and a
+    /// later one with `internal_error`.
+    pub(crate) fn import(&mut self, share: &[u8]) -> Result<()> {
+        self.group.exchange().check(share)?;
+        self.share = Some(share.to_vec());
+        *self.secret() = None;
+        Ok(())
+    }
+
+    pub(crate) fn share(&self) -> Result<&[u8]> {
+        Ok(self.share.as_deref().ok_or("the key has no public part")?)
+    }
+
+    pub(crate) fn has_secret(&self) -> bool {
+        self.secret().is_some()
+    }
+
+    pub(crate) fn reply_bytes(&self) -> usize {
+        self.group.entry().message_bytes()[1]
+    }
+
+    pub(crate) fn shared_bytes(&self) -> usize {
+        self.group.exchange().shared_bytes()
+    }
+
+    pub(crate) fn encapsulate(&self) -> Result<(Vec<u8>, SecretBytes)> {
+        Ok(self.group.exchange().respond(self.share()?, &mut SysRng)?)
+    }
+
+    pub(crate) fn decapsulate(&self, reply: &[u8]) -> Result<SecretBytes> {
+        let secret = self.secret().take();
+        let secret = secret.ok_or("the key has no secret part, or has served its one exchange")?;
+        Ok(secret.finish(reply)?)
+    }
+
+    fn secret(&self) -> MutexGuard<'_, Option<AnyInitiator>> {
+        self.secret.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
