@@ -20,7 +20,10 @@ fn main() -> Result<()> {
 }
 
 fn talk() -> Result<(String, u16)> {
-    #[allow(deprecated, reason = "ring has no post-quantum groups, and we add them")]
+    #[allow(
+        deprecated,
+        reason = "ring has no post-quantum groups, and we add them"
+    )]
     let base = rustls::crypto::ring::default_provider();
     let provider = Arc::new(latkex_rustls::provider(base, &["p384_frodo976aes"])?);
 

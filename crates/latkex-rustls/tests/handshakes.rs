@@ -182,7 +182,10 @@ fn an_empty_share_is_refused() {
     }
 }
 
-#[allow(deprecated, reason = "ring has no post-quantum groups, and we add them")]
+#[allow(
+    deprecated,
+    reason = "ring has no post-quantum groups, and we add them"
+)]
 fn ring() -> CryptoProvider {
     rustls::crypto::ring::default_provider()
 }
