@@ -45,11 +45,19 @@ pub(super) struct Interval(pub(super) Duration);
 impl Config {
     /// Sinks' paths will start from `folder`.
     pub(crate) fn parse(file: &[u8], folder: &Path) -> Result<Self> {
-        let text = files::decode_text(file)?;
+        let text = files::decode_text(file)?
+            .replace("\r\n", "\n")
+            .replace('\r', "\n");
         let mut config: Self = toml::from_str(&text).map_err(|error| {
             // The message alone: the line itself could be a secret from a file given by mistake.
             let message = error.message().replace(char::is_control, " ");
-            at_line(&text, error.span().unwrap_or_default(), message)
+            let span = error.span().unwrap_or_default();
+            let line = text.lines().nth(line_index(&text, &span));
+            let hint = match line.is_some_and(|line| line.contains('\u{a0}')) {
+                true => " (the line holds a no-break space: type a plain one)",
+                false => "",
+            };
+            at_line(&text, span, message + hint)
         })?;
         ensure!(!config.peers.is_empty(), "there is no [[peer]] section");
         for peer in &mut config.peers {
@@ -84,13 +92,15 @@ impl TryFrom<toml::Value> for Interval {
     type Error = String;
 
     fn try_from(value: toml::Value) -> Result<Self, String> {
-        let seconds = value
-            .as_integer()
-            .and_then(|seconds| seconds.try_into().ok());
+        let seconds = match value {
+            toml::Value::Integer(seconds) => seconds.try_into().ok(),
+            toml::Value::String(seconds) => seconds.trim().parse().ok(),
+            _ => None,
+        };
         match seconds.filter(|seconds| INTERVALS.contains(seconds)) {
             Some(seconds) => Ok(Self(Duration::from_secs(seconds))),
             None => Err(format!(
-                "the interval must be a whole number of seconds from 1 to {}, without quotes",
+                "the interval must be a whole number of seconds from 1 to {}",
                 INTERVALS.end()
             )),
         }
@@ -98,6 +108,12 @@ impl TryFrom<toml::Value> for Interval {
 }
 
 fn at_line(text: &str, span: Range<usize>, problem: impl Display) -> Error {
-    let breaks = text.bytes().take(span.start).filter(|&byte| byte == b'\n');
-    anyhow!("line {}: {problem:#}", breaks.count() + 1)
+    anyhow!("line {}: {problem:#}", line_index(text, &span) + 1)
+}
+
+fn line_index(text: &str, span: &Range<usize>) -> usize {
+    text.bytes()
+        .take(span.start)
+        .filter(|&byte| byte == b'\n')
+        .count()
 }
