@@ -201,34 +201,15 @@ impl<const Q: i16, const N: usize> Plan<Q, N> {
             });
             store_tile(Vector::transpose(tile), output, index);
         }
-        let output = vectors_mut(output);
-        for_layers!(layer in [4, 5, 6, 7, 8, 9] {
-            for pair in 0..if layer < Self::LAYERS { N / LANES / 2 } else { 0 } {
-                let (low, high, twiddle) = partners(pair, layer - 4);
-                let twiddle = Self::FORWARD.load(simd, twiddle);
-                let (mut a, mut b) = Self::merge(simd, layer, simd.load(&output[low]), simd.load(&output[high]), twiddle);
-                if layer == Self::LAYERS - 1 {
-                    (a, b) = (Modulus::<Q>::reduce(simd, a), Modulus::<Q>::reduce(simd, b));
-                }
-                a.store(&mut output[low]);
-                b.store(&mut output[high]);
-            }
-        });
+        Self::later_layers::<S, true>(simd, output, 4);
+        Self::later_layers::<S, true>(simd, output, 7);
     }
 
     /// Uses `input` as scratch space.
     #[inline(always)]
     fn inverse<S: Simd>(simd: S, input: &mut [i16; N], output: &mut [i16; N]) {
-        let work = vectors_mut(input);
-        for_layers!(layer in [9, 8, 7, 6, 5, 4] {
-            for pair in 0..if layer < Self::LAYERS { N / LANES / 2 } else { 0 } {
-                let (low, high, twiddle) = partners(pair, layer - 4);
-                let twiddle = Self::INVERSE.load(simd, twiddle);
-                let (a, b) = Self::split(simd, layer, simd.load(&work[low]), simd.load(&work[high]), twiddle);
-                a.store(&mut work[low]);
-                b.store(&mut work[high]);
-            }
-        });
+        Self::later_layers::<S, false>(simd, input, 7);
+        Self::later_layers::<S, false>(simd, input, 4);
         for index in 0..N / TILE {
             let mut tile = S::Vector::transpose(load_tile(simd, input, index));
             for_layers!(layer in [3, 2, 1, 0] {
@@ -243,6 +224,45 @@ impl<const Q: i16, const N: usize> Plan<Q, N> {
                     Modulus::<Q>::scale(simd, *vector, splat_factor(simd, Self::UNDO_DOUBLING));
             }
             store_tile(tile, output, index);
+        }
+    }
+
+    /// Up to three layers from `first` on, eight vectors at a time so that they stay in registers.
+    #[inline(always)]
+    fn later_layers<S: Simd, const FORWARD: bool>(simd: S, values: &mut [i16; N], first: usize) {
+        let (values, stride) = (vectors_mut(values), 1 << (first - 4));
+        let layers = Self::LAYERS.saturating_sub(first).min(3);
+        for index in 0..if layers > 0 {
+            values.len() >> layers
+        } else {
+            0
+        } {
+            let position = index & (stride - 1);
+            let start = ((index - position) << layers) + position;
+            let mut group = [simd.splat(0); 8];
+            for (i, vector) in group[..1 << layers].iter_mut().enumerate() {
+                *vector = simd.load(&values[start + i * stride]);
+            }
+            for_layers!(step in [0, 1, 2] {
+                let bit = if FORWARD { step } else { 2 - step };
+                for pair in 0..if bit < layers { 1 << (layers - 1) } else { 0 } {
+                    let (low, high, twiddle) = partners(pair, bit);
+                    let (a, b, twiddle) = (group[low], group[high], twiddle * stride + position);
+                    (group[low], group[high]) = match FORWARD {
+                        true => Self::merge(simd, first + bit, a, b, Self::FORWARD.load(simd, twiddle)),
+                        false => Self::split(simd, first + bit, a, b, Self::INVERSE.load(simd, twiddle)),
+                    };
+                }
+            });
+            for (i, &vector) in group[..1 << layers].iter().enumerate() {
+                let is_result = FORWARD && first + layers == Self::LAYERS;
+                let vector = if is_result {
+                    Modulus::<Q>::reduce(simd, vector)
+                } else {
+                    vector
+                };
+                vector.store(&mut values[start + i * stride]);
+            }
         }
     }
 

@@ -90,10 +90,12 @@ pub(crate) trait Variant<const N: usize>: 'static {
 
 pub(crate) struct Scheme<V, const N: usize>(PhantomData<V>);
 
-/// Randomness, in the order of its use: `s`, `e`; or `s′`, `e′`, `e″` and the bits of HelpRec.
+/// A party's randomness: `s`, `e` and the public seed; or `s′`, `e′`, `e″` and the bits of HelpRec.
+///
+/// The seed comes from the stream too, so the generator's own output stays hidden.
 pub(super) trait Coins<const N: usize> {
     fn noise(&mut self, k: usize) -> Poly<N>;
-    fn dither(&mut self, bits: &mut [u8]);
+    fn bytes(&mut self, bytes: &mut [u8]);
 }
 
 impl<const N: usize> Coins<N> for Stream {
@@ -102,20 +104,20 @@ impl<const N: usize> Coins<N> for Stream {
         Poly::wide_binomial(k, |random| self.fill(random))
     }
 
-    fn dither(&mut self, bits: &mut [u8]) {
-        self.fill(bits);
+    fn bytes(&mut self, bytes: &mut [u8]) {
+        self.fill(bytes);
     }
 }
 
-/// Noise that is given, with the bits of HelpRec.
+/// Coins that are given.
 #[cfg(feature = "hazmat")]
 impl<const N: usize> Coins<N> for (core::slice::Iter<'_, Poly<N>>, &[u8; 32]) {
     fn noise(&mut self, _: usize) -> Poly<N> {
         self.0.next().cloned().unwrap_or_default()
     }
 
-    fn dither(&mut self, bits: &mut [u8]) {
-        bits.copy_from_slice(&self.1[..bits.len()]);
+    fn bytes(&mut self, bytes: &mut [u8]) {
+        bytes.copy_from_slice(&self.1[..bytes.len()]);
     }
 }
 
@@ -128,7 +130,7 @@ impl<V: Variant<N>, const N: usize> ExchangeCore for Scheme<V, N> {
     const SHARED_BYTES: usize = 32;
 
     fn start(random: &mut dyn Random) -> Result<(Vec<u8>, Self::State)> {
-        Ok(Self::generate(&mut random.stream()?, |_, _| ()))
+        Ok(Self::initiate(&mut random.stream()?, |_, _| ()))
     }
 
     fn check_sized(first: &[u8]) -> Result<()> {
@@ -159,15 +161,22 @@ impl<V: Variant<N>, const N: usize> Scheme<V, N> {
     };
 
     /// The first message and `ŝ`. `keep` may copy `â` and `b̂`, which saves parsing the message.
-    pub(super) fn generate(
-        stream: &mut Stream,
+    pub(super) fn initiate(
+        coins: &mut impl Coins<N>,
         keep: impl FnOnce(&NttPoly<N>, &NttPoly<N>),
     ) -> (Vec<u8>, Box<NttPoly<N>>) {
-        // The seed comes from the stream, so the generator's own output stays hidden.
-        let mut seed = [0; SEED_BYTES];
-        stream.fill(&mut seed);
-        declassify(&mut seed, "it is sent in the first message");
-        Self::initiate(&seed, stream, keep)
+        let (s, mut b) = (Box::new(coins.noise(V::K).ntt()), coins.noise(V::K).ntt());
+        let mut first = vec![0; Self::MESSAGE_BYTES[0]];
+        let (encoded, seed) = first.split_at_mut(NttPoly::<N>::BYTES);
+        coins.bytes(seed);
+        declassify(seed, "it is sent in the first message");
+
+        let a = V::parse(seed);
+        b += &(&a * &s);
+        declassify(&mut b, "it is sent in the first message");
+        b.encode(Natural, encoded);
+        keep(&a, &b);
+        (first, s)
     }
 
     /// The `â` of a first message.
@@ -189,7 +198,7 @@ impl<V: Variant<N>, const N: usize> Scheme<V, N> {
         let mut v = (b * &s).inverse_ntt();
         v += &coins.noise(V::K);
         let mut dither = Wiped::<u8, 32>::default();
-        coins.dither(&mut dither[..Self::KEY_BYTES]);
+        coins.bytes(&mut dither[..Self::KEY_BYTES]);
 
         let (encoded, hint) = reply.split_at_mut(NttPoly::<N>::BYTES);
         u.encode(Natural, encoded);
@@ -204,25 +213,6 @@ impl<V: Variant<N>, const N: usize> Scheme<V, N> {
     pub(super) fn recover(s: &NttPoly<N>, what: &'static str, reply: &[u8]) -> Result<SecretBytes> {
         let v = (&decode(what, reply)? * s).inverse_ntt();
         Ok(Self::rec(&v, &reply[NttPoly::<N>::BYTES..]))
-    }
-
-    fn initiate(
-        seed: &[u8; SEED_BYTES],
-        coins: &mut impl Coins<N>,
-        keep: impl FnOnce(&NttPoly<N>, &NttPoly<N>),
-    ) -> (Vec<u8>, Box<NttPoly<N>>) {
-        let s = Box::new(coins.noise(V::K).ntt());
-        let a = V::parse(seed);
-        let mut b = &a * &s;
-        b += &coins.noise(V::K).ntt();
-        keep(&a, &b);
-
-        let mut first = vec![0; Self::MESSAGE_BYTES[0]];
-        let (encoded, tail) = first.split_at_mut(NttPoly::<N>::BYTES);
-        b.encode(Natural, encoded);
-        tail.copy_from_slice(seed);
-        declassify(&mut first[..], "it is the first message");
-        (first, s)
     }
 
     fn respond(first: &[u8], coins: &mut impl Coins<N>) -> Result<(Vec<u8>, SecretBytes)> {
@@ -251,10 +241,10 @@ impl<V: Variant<N>, const N: usize> Scheme<V, N> {
         use crate::error::sized;
         let noise = given.checked([N; 5])?.map(Poly::from_coefficients);
 
-        let mut coins = (noise.iter(), sized::<32>("rbits", given.rbits)?);
-        let seed = sized("seed", given.seed)?;
-        let (first, s) = Self::initiate(seed, &mut coins, |_, _| ());
-        let (reply, responder) = Self::respond(&first, &mut coins)?;
+        let seed = sized::<SEED_BYTES>("seed", given.seed)?;
+        let (first, s) = Self::initiate(&mut (noise[..2].iter(), seed), |_, _| ());
+        let rbits = sized::<32>("rbits", given.rbits)?;
+        let (reply, responder) = Self::respond(&first, &mut (noise[2..].iter(), rbits))?;
         let initiator = Self::complete(s, &reply)?;
         Ok(crate::hazmat::Transcript {
             ek: first,

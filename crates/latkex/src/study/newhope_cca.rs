@@ -60,7 +60,7 @@ impl<V: Variant<N>, const N: usize> KemCore for Cca<V, N> {
     fn derive_sized(seed: &[u8]) -> KeyPair<Self> {
         let mut stream = Stream::new(&labelled("keygen", &[&seed[..32]]));
         let (mut a, mut b) = <(Box<NttPoly<N>>, Box<NttPoly<N>>)>::default();
-        let (pk, s) = Scheme::<V, N>::generate(&mut stream, |new_a, new_b| {
+        let (pk, s) = Scheme::<V, N>::initiate(&mut stream, |new_a, new_b| {
             (*a, *b) = (new_a.clone(), new_b.clone())
         });
         (
