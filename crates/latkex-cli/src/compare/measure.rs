@@ -159,4 +159,23 @@ mod tests {
             assert!(with_disagreements(name, 1).is_faulty());
         }
     }
+
+    #[test]
+    fn only_ding12_p14_may_disagree_and_only_near_its_rate() {
+        let entries: Vec<_> = schemes::all().collect();
+        let rated = entries.iter().zip(Security::of_all(&entries).unwrap());
+        let excused =
+            rated.filter_map(|(entry, security)| visible_rate(security).and(Some(entry.name())));
+        assert_eq!(Vec::from_iter(excused), ["ding12-p14"]);
+
+        let usual = with_disagreements("ding12-p14", 25);
+        assert!(!usual.is_faulty());
+        assert!(
+            usual
+                .disagreement_note()
+                .unwrap()
+                .contains("25 of 20000 rounds (1 in 800)")
+        );
+        assert!(with_disagreements("ding12-p14", 200).is_faulty());
+    }
 }

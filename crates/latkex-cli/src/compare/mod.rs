@@ -3,15 +3,20 @@
 mod measure;
 mod parts;
 mod records;
+mod report;
 mod sheet;
 mod tables;
 mod timing;
+
+use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
 use serde_json::json;
 
 use self::measure::{Machine, Measured};
 use self::sheet::{Format, Sheet, markdown_text};
+use crate::failure::usage;
+use crate::files::{self, Access, Staged};
 use crate::{output, schemes};
 
 /// Run the schemes, and set their time, size and security side by side
@@ -20,7 +25,8 @@ use crate::{output, schemes};
 Examples:
   latkex compare
   latkex compare ml-kem newhope x25519
-  latkex compare frodokem --rounds 100 --json")]
+  latkex compare frodokem --rounds 100 --json
+  latkex compare --html report.html")]
 pub(crate) struct Args {
     /// Schemes or name prefixes [default: all]
     #[arg(value_name = "NAME")]
@@ -29,8 +35,11 @@ pub(crate) struct Args {
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=1_000_000))]
     rounds: Option<u32>,
     /// Time the building blocks instead: samplers, ring products, reconciliation, hashing
-    #[arg(long, conflicts_with = "names")]
+    #[arg(long, conflicts_with_all = ["names", "html"])]
     parts: bool,
+    /// Also write a report with plots, as one page that works offline
+    #[arg(long, value_name = "FILE")]
+    html: Option<PathBuf>,
     /// Print JSON
     #[arg(long, group = "format")]
     json: bool,
@@ -52,15 +61,38 @@ pub(crate) fn run(args: Args) -> Result<()> {
     if args.parts {
         return parts::run(args.rounds, format);
     }
-    let results = measure::measure(&schemes::select(&args.names)?, args.rounds)?;
-    let printed = print(&results, format);
+    let entries = schemes::select(&args.names)?;
+    let report_only = args.html.as_deref().is_some_and(files::is_standard);
+    if report_only && format != Format::Text {
+        return Err(usage(
+            "--html - takes standard output, so name a file to print another format too",
+        ));
+    }
+    if let Some(path) = &args.html {
+        // Better to learn of a bad path before the run than after it.
+        Staged::new(path, &[], Access::Anyone)?;
+    }
+    let results = measure::measure(&entries, args.rounds)?;
+    let saved = args
+        .html
+        .map_or(Ok(()), |path| save_report(&results, &path));
+    let printed = if report_only {
+        Ok(())
+    } else {
+        print(&results, format)
+    };
     // A reader that leaves must not turn a failure into a success.
     let faulty: Vec<_> = results.iter().filter(|result| result.is_faulty()).collect();
     let notes = faulty
         .iter()
         .filter_map(|result| result.disagreement_note());
     ensure!(faulty.is_empty(), "{}", output::joined(notes, " "));
-    printed
+    saved.and(printed)
+}
+
+fn save_report(results: &[Measured], path: &Path) -> Result<()> {
+    let page = report::page(results, &Machine::detect());
+    Staged::new(path, page.as_bytes(), Access::Anyone)?.replace()
 }
 
 fn print(results: &[Measured], format: Format) -> Result<()> {

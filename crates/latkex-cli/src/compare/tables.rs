@@ -8,20 +8,28 @@ use super::timing::micros;
 use crate::output::{joined, or_blank};
 use crate::security::{Chance, Security};
 
-/// A table for each kind of scheme and set of steps, and one of what authentication promises.
+/// A table for each group, and one of what the authenticated exchanges promise.
 pub(super) fn sheets(results: &[Measured]) -> Vec<Sheet> {
-    let mut sheets = Vec::new();
-    for kind in results.chunk_by(|a, b| a.entry.kind() == b.entry.kind()) {
-        let mut rest: Vec<_> = kind.iter().collect();
-        while let Some(steps) = rest.first().map(|result| result.entry.steps()) {
-            let alike: Vec<_> = rest
-                .extract_if(.., |result| result.entry.steps() == steps)
-                .collect();
-            sheets.push(costs(&alike));
-        }
-        sheets.extend(promises(kind));
+    let mut sheets: Vec<_> = groups(results)
+        .iter()
+        .map(|group| (group[0].entry.kind(), costs(group)))
+        .collect();
+    sheets.extend(promises(results).map(|sheet| (Kind::Ake, sheet)));
+    sheets.sort_by_key(|&(kind, _)| kind);
+    sheets.into_iter().map(|(_, sheet)| sheet).collect()
+}
+
+/// Schemes of one kind that have the same steps, and so can share a table.
+pub(super) fn groups(results: &[Measured]) -> Vec<Vec<&Measured>> {
+    let shape = |result: &Measured| (result.entry.kind(), result.entry.steps());
+    let (mut rest, mut groups) = (Vec::from_iter(results), Vec::new());
+    while let Some(first) = rest.first().copied().map(shape) {
+        groups.push(
+            rest.extract_if(.., |result| shape(result) == first)
+                .collect(),
+        );
     }
-    sheets
+    groups
 }
 
 /// How to read the tables. A mark is explained only if it occurs.
@@ -55,19 +63,8 @@ pub(super) fn notes(results: &[Measured]) -> Vec<String> {
         .collect()
 }
 
-pub(super) fn title(kind: Kind) -> String {
-    match kind {
-        Kind::Kem => "KEMs, with reusable keys".into(),
-        Kind::Exchange => "One-time exchanges".into(),
-        Kind::Ake => "Authenticated exchanges".into(),
-        Kind::Signature => "Signatures".into(),
-        Kind::Baseline => "Classical baselines, not post-quantum".into(),
-        other => other.to_string(),
-    }
-}
-
-/// `group` is not empty, and its schemes share their kind and steps.
-fn costs(group: &[&Measured]) -> Sheet {
+/// The table of one of the [`groups`].
+pub(super) fn costs(group: &[&Measured]) -> Sheet {
     let first = group[0].entry;
     let figures = [
         first.steps(),
@@ -85,31 +82,7 @@ fn costs(group: &[&Measured]) -> Sheet {
     }
 }
 
-fn cost_row(result: &Measured) -> Vec<String> {
-    let entry = result.entry;
-    let mean = if entry.retries() { "~" } else { "" };
-    let agrees = result.security.filter(|_| entry.kind() != Kind::Signature);
-    let mut row = vec![entry.name().into(), entry.tier().to_string()];
-    row.extend(result.step_ns().map(|ns| micros(ns as f64)));
-    row.extend([
-        format!("{mean}{}", micros(result.total_ns() as f64)),
-        format!("{:.0}%", 100.0 * result.timing.spread),
-        joined(entry.message_bytes(), "+"),
-        or_blank(result.security.map(bits)),
-        or_blank(entry.nist_category()),
-        or_blank(agrees.map(|security| Chance(security.failure))),
-    ]);
-    row
-}
-
-fn bits(security: Security) -> String {
-    let capped = or_blank(security.capping_key_bits().map(|_| '*'));
-    let weak = or_blank(security.is_weak().then_some('!'));
-    let (classical, quantum) = (security.classical_bits(), security.quantum_bits());
-    format!("{weak}{capped}{classical}/{quantum}")
-}
-
-fn promises(results: &[Measured]) -> Option<Sheet> {
+pub(super) fn promises(results: &[Measured]) -> Option<Sheet> {
     let row = |&Measured { entry, .. }: &Measured| {
         let promise = entry.authentication()?;
         Some(vec![
@@ -135,4 +108,39 @@ fn promises(results: &[Measured]) -> Option<Sheet> {
         headings: headings.map(String::from).into(),
         rows,
     })
+}
+
+fn title(kind: Kind) -> String {
+    match kind {
+        Kind::Kem => "KEMs, with reusable keys".into(),
+        Kind::Exchange => "One-time exchanges".into(),
+        Kind::Ake => "Authenticated exchanges".into(),
+        Kind::Signature => "Signatures".into(),
+        Kind::Baseline => "Classical baselines, not post-quantum".into(),
+        other => other.to_string(),
+    }
+}
+
+fn cost_row(result: &Measured) -> Vec<String> {
+    let entry = result.entry;
+    let mean = if entry.retries() { "~" } else { "" };
+    let agrees = result.security.filter(|_| entry.kind() != Kind::Signature);
+    let mut row = vec![entry.name().into(), entry.tier().to_string()];
+    row.extend(result.step_ns().map(|ns| micros(ns as f64)));
+    row.extend([
+        format!("{mean}{}", micros(result.total_ns() as f64)),
+        format!("{:.0}%", 100.0 * result.timing.spread),
+        joined(entry.message_bytes(), "+"),
+        or_blank(result.security.map(bits)),
+        or_blank(entry.nist_category()),
+        or_blank(agrees.map(|security| Chance(security.failure))),
+    ]);
+    row
+}
+
+fn bits(security: Security) -> String {
+    let capped = or_blank(security.capping_key_bits().map(|_| '*'));
+    let weak = or_blank(security.is_weak().then_some('!'));
+    let (classical, quantum) = (security.classical_bits(), security.quantum_bits());
+    format!("{weak}{capped}{classical}/{quantum}")
 }
