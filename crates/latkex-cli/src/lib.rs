@@ -1,6 +1,7 @@
 //! The commands of the `latkex` program. This library is internal: its interface is the command line.
 
 #![forbid(unsafe_code)]
+#![allow(unexpected_cfgs, reason = "`cargo fuzz` sets `fuzzing`")]
 
 use std::process::ExitCode;
 
@@ -16,10 +17,23 @@ mod files;
 mod kat;
 mod keys;
 mod list;
+mod manual;
 mod output;
 mod schemes;
 mod security;
 mod tls;
+
+/// The program's parsers, for the targets under `fuzz/`.
+#[cfg(fuzzing)]
+pub mod fuzzing {
+    pub use crate::kat::fuzz as vector_file;
+
+    /// Reads the config of `agree run`, and opens nothing that it names.
+    pub fn config(file: &[u8]) -> Result<(), String> {
+        let config = crate::agree::config::Config::parse(file, "".as_ref());
+        config.map(drop).map_err(|error| format!("{error:#}"))
+    }
+}
 
 /// Lattice key exchange: compare the schemes, make keys, agree on them, and test TLS.
 #[derive(Parser)]
@@ -43,6 +57,8 @@ enum Command {
     Keys(keys::Command),
     Agree(agree::Args),
     Tls(tls::Args),
+    #[command(flatten)]
+    Manual(manual::Command),
 }
 
 /// Runs the program on this process's arguments.
@@ -61,5 +77,6 @@ fn run(command: Command) -> Result<()> {
         Command::Keys(command) => keys::run(command),
         Command::Agree(args) => agree::run(args),
         Command::Tls(args) => tls::run(args),
+        Command::Manual(command) => manual::run(command),
     }
 }

@@ -12,7 +12,7 @@ use latkex_arith::backend::Backend;
 
 use self::lines::Lines;
 use self::vector::Vector;
-use crate::output;
+use crate::{files, output};
 
 /// Check known-answer vectors, or answer them
 #[derive(clap::Args)]
@@ -56,6 +56,17 @@ pub(crate) fn run(args: Args) -> Result<()> {
     Ok(())
 }
 
+/// Reads a file in both modes. Whatever is answered must then pass the check.
+#[cfg(fuzzing)]
+pub fn fuzz(file: &[u8]) {
+    let _ = each_vector("", file, |_, vector| {
+        let _ = vector.wrong_fields();
+        let answer = Vector::parse(&vector.answered()?.to_string()).unwrap();
+        assert!(answer.wrong_fields().unwrap().is_empty());
+        Ok(())
+    });
+}
+
 fn check(path: &Path) -> Result<()> {
     let (name, input) = open(path)?;
     let mut failed = 0;
@@ -81,10 +92,10 @@ fn respond(path: &Path) -> Result<()> {
 }
 
 fn open(path: &Path) -> Result<(String, Box<dyn Read>)> {
-    if path == Path::new("-") {
-        return Ok(("standard input".into(), Box::new(io::stdin().lock())));
+    let name = files::name(path);
+    if files::is_standard(path) {
+        return Ok((name, Box::new(io::stdin().lock())));
     }
-    let name = path.display().to_string();
     let file = File::open(path).with_context(|| format!("cannot read {name}"))?;
     Ok((name, Box::new(file)))
 }
