@@ -31,7 +31,7 @@ pub(crate) fn run(args: Args) -> Result<()> {
         ">message bytes",
         ">public key",
         ">secret key",
-        ">NIST category",
+        ">NIST",
         "constant time",
     ];
     output::line(output::table(&headings, entries.iter().copied().map(row)))?;

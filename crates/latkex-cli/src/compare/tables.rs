@@ -1,6 +1,6 @@
 //! The results as tables for people.
 
-use latkex::catalog::Kind;
+use latkex::catalog::{Entry, Kind};
 
 use super::measure::Measured;
 use super::sheet::Sheet;
@@ -73,7 +73,7 @@ pub(super) fn costs(group: &[&Measured]) -> Sheet {
     .concat();
     let figures = figures.iter().map(|name| format!(">{name}"));
     Sheet {
-        title: title(first.kind()),
+        title: title(first),
         headings: ["name".into(), "tier".into()]
             .into_iter()
             .chain(figures)
@@ -110,11 +110,14 @@ pub(super) fn promises(results: &[Measured]) -> Option<Sheet> {
     })
 }
 
-fn title(kind: Kind) -> String {
-    match kind {
+fn title(entry: &Entry) -> String {
+    match entry.kind() {
         Kind::Kem => "KEMs, with reusable keys".into(),
         Kind::Exchange => "One-time exchanges".into(),
-        Kind::Ake => "Authenticated exchanges".into(),
+        Kind::Ake => format!(
+            "Authenticated exchanges, {}-pass",
+            entry.message_bytes().len()
+        ),
         Kind::Signature => "Signatures".into(),
         Kind::Baseline => "Classical baselines, not post-quantum".into(),
         other => other.to_string(),
@@ -129,7 +132,10 @@ fn cost_row(result: &Measured) -> Vec<String> {
     row.extend(result.step_ns().map(|ns| micros(ns as f64)));
     row.extend([
         format!("{mean}{}", micros(result.total_ns() as f64)),
-        format!("{:.0}%", 100.0 * result.timing.spread),
+        match 100.0 * result.timing.spread {
+            percent @ ..99.5 => format!("{percent:.0}%"),
+            _ => ">99%".into(),
+        },
         joined(entry.message_bytes(), "+"),
         or_blank(result.security.map(bits)),
         or_blank(entry.nist_category()),
