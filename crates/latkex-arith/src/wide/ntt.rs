@@ -37,7 +37,9 @@ pub(super) fn forward(ring: &Ring, values: &mut [i64]) {
             blocks = 2;
         }
         while blocks < n / 4 {
-            for (block, k) in values.chunks_exact_mut(n >> blocks.ilog2()).zip(blocks..) {
+            let len = n >> blocks.ilog2();
+            for k in blocks..2 * blocks {
+                let block = &mut values[(k - blocks) * len..][..len];
                 let roots = [roots[k], roots[2 * k], roots[2 * k + 1]];
                 for (((a, b), c), d) in quarters(block) {
                     [*a, *b, *c, *d] = split_twice([*a, *b, *c, *d], roots, p);
@@ -68,10 +70,9 @@ pub(super) fn inverse(ring: &Ring, values: &mut [i64]) {
         }
         let mut blocks = n / 16;
         while blocks > 0 {
-            for (block, k) in values
-                .chunks_exact_mut(n >> blocks.ilog2())
-                .zip((blocks..2 * blocks).rev())
-            {
+            let len = n >> blocks.ilog2();
+            for k in (blocks..2 * blocks).rev() {
+                let block = &mut values[(2 * blocks - 1 - k) * len..][..len];
                 let roots = [roots[k], roots[2 * k + 1], roots[2 * k]];
                 for (((a, b), c), d) in quarters(block) {
                     [*a, *b, *c, *d] = join_twice([*a, *b, *c, *d], roots, p);

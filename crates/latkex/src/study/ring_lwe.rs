@@ -4,6 +4,7 @@
 //! All three send `b = a·s + e` and `u = a·s′ + e′`, and differ in how they turn the close values
 //! `u·s` and `v = b·s′ + e″` into one key.
 
+use alloc::boxed::Box;
 use alloc::vec;
 use alloc::vec::Vec;
 use core::marker::PhantomData;
@@ -60,7 +61,7 @@ pub(crate) struct Scheme<V>(PhantomData<V>);
 /// The initiator's `s`, and the error that DXL adds to `u·s`.
 pub(crate) struct State {
     s: NttPoly,
-    error: Option<Buffer<i32>>,
+    error: Option<Box<Buffer<i32>>>,
 }
 
 /// The responder's `s′`, `e′`, `e″`, and two random bits for each coefficient.
@@ -137,7 +138,7 @@ impl Set {
         stream.fill(seed);
         declassify(seed, "it is sent in the first message");
         let s = self.publish(&self.noise(stream), &self.noise(stream), &mut first);
-        let error = matches!(self.method, Method::Signal).then(|| self.noise(stream));
+        let error = matches!(self.method, Method::Signal).then(|| Box::new(self.noise(stream)));
         (first, State { s, error })
     }
 
