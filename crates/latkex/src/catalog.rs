@@ -19,13 +19,14 @@ pub use dynamic::{AnyExchange, AnyInitiator};
 pub use entry::{Authentication, Entry, Kind, Tier};
 pub use names::{UnknownName, find, select};
 pub use parameters::{Decoding, Noise, Parameters};
-#[allow(unused_imports)]
 pub(crate) use trial::Round;
 pub use trial::{Report, Trial};
 
 use crate::{ake, classical, frodokem, mlkem, signature, tls, xwing};
 
 /// The schemes that are fit to use, and the two classical baselines. No feature changes this list.
+// Inlined, these lists would make every caller's crate compile every scheme again.
+#[inline(never)]
 pub fn standard() -> impl Iterator<Item = &'static Entry> + Clone {
     flatten(&[
         mlkem::sets::ENTRIES,
@@ -40,6 +41,7 @@ pub fn standard() -> impl Iterator<Item = &'static Entry> + Clone {
 
 /// The parameter sets of 2015-17.
 #[cfg(feature = "study")]
+#[inline(never)]
 pub fn study() -> impl Iterator<Item = &'static Entry> + Clone {
     flatten(crate::study::FAMILIES)
 }

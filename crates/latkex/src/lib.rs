@@ -16,7 +16,7 @@
 //! | --- | --- | --- |
 //! | [`Exchange`] | serve one exchange | nobody |
 //! | [`Kem`] | are reusable | nobody |
-//! | `Ake`, in [`ake`] | are identities | both parties |
+//! | [`Ake`](ake::Ake) | are identities | both parties |
 //!
 //! The [`catalog`] describes every scheme, and runs one by name.
 //!
@@ -65,5 +65,4 @@ pub use kem::{Kem, PublicKey, SecretKey};
 pub use mlkem::sets::*;
 pub use rand_core;
 pub use secret::{SecretBytes, SharedSecret};
-#[allow(unused_imports, unreachable_pub)]
-pub use xwing::*;
+pub use xwing::XWing;

@@ -3,8 +3,6 @@
 //! None is standardised, about half rate below 100 classical bits, and some are broken. Each one's
 //! [catalog entry](crate::catalog::Entry::warning) says what is wrong with it.
 
-#![allow(unused_imports, unreachable_pub)]
-
 pub(crate) mod authenticated;
 pub(crate) mod bliss;
 pub(crate) mod frodo16;
@@ -15,7 +13,7 @@ pub mod tls;
 pub(crate) mod zzdsd;
 
 pub use authenticated::*;
-pub use bliss::*;
+
 pub use frodo16::sets::*;
 pub use newhope::sets::*;
 pub use newhope_cca::sets::*;
