@@ -10,6 +10,7 @@ const { machine, results } = require(`${REPORT}.json`);
 const address = pathToFileURL(`${REPORT}.html`).href;
 const named = Object.fromEntries(results.map((result) => [result.name, result]));
 const bytes = (result) => result.message_bytes.reduce((sum, size) => sum + size);
+const failsOften = (result) => (result.log2_failure ?? -Infinity) > -16;
 
 let browser;
 before(async () => {
@@ -114,8 +115,8 @@ testPage("plots place each scheme, and mark exactly the best trade-offs", {}, as
     });
     for (const a of all) {
       assert.ok(all.every((b) => (a.bits > b.bits || a.x <= b.x) && (a.cost > b.cost || a.y >= b.y)), a.name);
-      const rivals = all.filter((b) => b !== a && b.tier === a.tier && b.bits >= a.bits && b.cost <= a.cost);
-      const beaten = rivals.some((b) => b.bits > a.bits || b.cost < a.cost || b.best);
+      const rivals = all.filter((b) => b !== a && !failsOften(b) && b.tier === a.tier && b.bits >= a.bits && b.cost <= a.cost);
+      const beaten = failsOften(a) || rivals.some((b) => b.bits > a.bits || b.cost < a.cost || b.best);
       assert.deepEqual([a.best, labels.includes(a.name)], [!beaten, !beaten], a.name);
     }
   }

@@ -78,7 +78,8 @@ fn trade_offs(results: &[Measured], machine: &Machine) -> Markup {
         } @else {
             p {
                 "Lower and further right is better. A best trade-off is one that no scheme of its "
-                "tier beats on both axes. Study schemes are not fit to use, wherever they lie. "
+                "tier beats on both axes, leaving out any that fails often. "
+                "Study schemes are not fit to use, wherever they lie. "
                 "Point at a mark for its figures."
             }
             // Each plot has a line to itself, so that `grep` can save it as an image.

@@ -191,10 +191,12 @@ fn frame(points: &mut [Point], baseline: Option<f64>, cost: Cost) -> Option<(Str
 }
 
 /// The points of a tier that no other beats on both axes, strongest first. The fastest wins a tie.
+///
+/// A scheme that often fails has paid for its place in a way that the plot does not show.
 fn best_trade_offs<'p, 'a>(points: &'p [Point<'a>], tier: Tier) -> Vec<&'p Point<'a>> {
     let mut front: Vec<_> = points
         .iter()
-        .filter(|p| p.result.entry.tier() == tier)
+        .filter(|p| p.result.entry.tier() == tier && p.result.visible_rate().is_none())
         .collect();
     front.sort_by(|a, b| {
         let by_time = a.result.total_ns().cmp(&b.result.total_ns());
@@ -213,11 +215,15 @@ fn best_trade_offs<'p, 'a>(points: &'p [Point<'a>], tier: Tier) -> Vec<&'p Point
 fn labels(best: &[&Point], all: &[Point]) -> Markup {
     const LINE: i32 = 12;
     // Left, top, right, bottom.
-    let around = |&Point { at: (x, y), .. }: &Point| [x - 5, y - 5, x + 5, y + 5];
-    let marks: Vec<_> = all.iter().map(around).collect();
-    let mut taken: Vec<_> = best.iter().copied().map(around).collect();
+    let around = |(x, y): (i32, i32), reach: i32| [x - reach, y - 5, x + reach, y + 5];
+    let marks: Vec<_> = all.iter().map(|point| around(point.at, 5)).collect();
+    let mut names = Vec::new();
     let mut place = |point: &Point| {
         let ((x, y), width) = (point.at, 13 * point.result.entry.name().len() as i32 / 2);
+        // A name just beside another best point would seem to be that one's.
+        let reach = |other: &Point| if other.at == point.at { 5 } else { 20 };
+        let mut taken = names.clone();
+        taken.extend(best.iter().map(|other| around(other.at, reach(other))));
         let places = [12, 0, -12].into_iter().flat_map(|down| {
             [x + 6, x - width / 2, x - width - 6]
                 .map(|left| [left, y + down - LINE / 2, left + width, y + down + LINE / 2])
@@ -230,7 +236,7 @@ fn labels(best: &[&Point], all: &[Point]) -> Markup {
                 [&taken, &marks]
                     .map(|boxes| boxes.iter().filter(|other| overlap(place, other)).count())
             })?;
-        taken.push(place);
+        names.push(place);
         Some(((place[0] + place[2]) / 2, place[3] - 2))
     };
     html! {
