@@ -12,7 +12,9 @@ targets=("${@:2}")
 
 # The parsers are safe Rust, so a sanitizer would only slow them and demand a nightly compiler.
 # Debug assertions check the kernels' bounds, and catch overflow.
+# An input is a short list of edits, so it may have its full length from the start.
 for target in "${targets[@]}"; do
     cargo fuzz run --sanitizer none --debug-assertions --release --codegen-units 16 "$target" -- \
-        -max_total_time="$seconds" -timeout=60 -malloc_limit_mb=256 -print_final_stats=1
+        -max_total_time="$seconds" -len_control=0 -max_len=512 -timeout=60 \
+        -malloc_limit_mb=256 -print_final_stats=1
 done
