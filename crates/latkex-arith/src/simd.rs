@@ -114,6 +114,7 @@ pub(crate) fn vectors_mut(values: &mut [i16]) -> &mut [[i16; LANES]] {
 }
 
 /// `a` where `mask` is −1, `b` where it is 0.
+#[cfg(feature = "study")]
 #[inline(always)]
 pub(crate) fn select<V: Vector>(mask: V, a: V, b: V) -> V {
     b ^ (mask & (a ^ b))

@@ -1,5 +1,6 @@
 //! Elliptic-curve Diffie-Hellman from libraries: the baselines, and the classical half of hybrids.
 
+use alloc::boxed::Box;
 use alloc::vec::Vec;
 use core::marker::PhantomData;
 
@@ -44,13 +45,13 @@ impl X25519 {
 }
 
 impl ExchangeCore for X25519 {
-    type State = x25519_dalek::StaticSecret;
+    type State = Box<x25519_dalek::StaticSecret>;
     const MESSAGE_BYTES: [usize; 2] = [32; 2];
     const SHARED_BYTES: usize = 32;
 
     fn start(random: &mut dyn Random) -> Result<(Vec<u8>, Self::State)> {
-        let secret = Self::State::from(*random.array::<32>()?);
-        let mut point = x25519_dalek::PublicKey::from(&secret).to_bytes();
+        let secret = Box::new(x25519_dalek::StaticSecret::from(*random.array::<32>()?));
+        let mut point = x25519_dalek::PublicKey::from(&*secret).to_bytes();
         declassify(&mut point, "it is sent to the peer");
         Ok((point.to_vec(), secret))
     }
@@ -106,7 +107,7 @@ impl<C: NistCurve> Nist<C> {
 }
 
 impl<C: NistCurve> ExchangeCore for Nist<C> {
-    type State = curve::SecretKey<C>;
+    type State = Box<curve::SecretKey<C>>;
     const MESSAGE_BYTES: [usize; 2] = [1 + 2 * Self::SHARED_BYTES; 2];
     const SHARED_BYTES: usize = C::FieldBytesSize::USIZE;
 
@@ -115,7 +116,7 @@ impl<C: NistCurve> ExchangeCore for Nist<C> {
         for _ in 0..8 {
             let mut scalar = random.bytes(Self::SHARED_BYTES)?;
             scalar.as_mut()[0] &= C::FIRST_BYTE_MASK;
-            if let Ok(secret) = Self::State::from_slice(scalar.as_bytes()) {
+            if let Ok(secret) = curve::SecretKey::from_slice(scalar.as_bytes()).map(Box::new) {
                 let mut point = secret.public_key();
                 declassify(&mut point, "it is sent to the peer");
                 return Ok((point.to_sec1_point(false).as_bytes().to_vec(), secret));

@@ -1,5 +1,6 @@
 //! X-Wing (draft-connolly-cfrg-xwing-kem): ML-KEM-768 and X25519, safe while either one is.
 
+use alloc::boxed::Box;
 use alloc::vec::Vec;
 
 use latkex_arith::keccak::{SHA3_256, SHAKE256};
@@ -31,7 +32,7 @@ pub(crate) struct Public {
 pub(crate) struct Secret {
     seed: SecretBytes,
     lattice: mlkem::Secret,
-    scalar: Scalar,
+    scalar: Box<Scalar>,
 }
 
 impl KemCore for Hybrid {
@@ -58,7 +59,7 @@ impl KemCore for Hybrid {
             Secret {
                 seed: SecretBytes::joined(&[seed]),
                 lattice: secret,
-                scalar,
+                scalar: Box::new(scalar),
             },
         )
     }

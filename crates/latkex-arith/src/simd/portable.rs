@@ -74,6 +74,12 @@ impl Array {
         self
     }
 
+    /// Hides that each lane is 0 or −1. A compiler that knows it may turn `mask & x` into a branch.
+    #[inline(always)]
+    fn opaque(self) -> Self {
+        core::hint::black_box(self)
+    }
+
     #[inline(always)]
     fn map(self, change: impl Fn(i16) -> i16) -> Self {
         self.zip(self, |a, _| change(a))
@@ -162,12 +168,13 @@ impl Vector for Array {
 
     #[inline(always)]
     fn is_negative(self) -> Self {
-        self.map(|a| a >> 15)
+        self.map(|a| a >> 15).opaque()
     }
 
     #[inline(always)]
     fn is_greater(self, other: Self) -> Self {
         self.zip(other, |a, b| ((i32::from(b) - i32::from(a)) >> 16) as i16)
+            .opaque()
     }
 
     #[inline(always)]

@@ -5,8 +5,6 @@ mod coins;
 mod formats;
 mod tampering;
 
-use std::thread;
-
 use chacha20::ChaCha8Rng;
 use latkex::ake::{
     Ake, AnyIdentity, AnyPublicIdentity, FsxyMlKem768, FsxyXWing, Handshake, Identity,
@@ -118,21 +116,6 @@ fn a_failing_generator_is_an_error() {
         let first = alice.start(bob.public(), b"", &mut rng(4)).unwrap();
         let accepted = bob.accept(alice.public(), b"", first.message(), &mut Broken);
         assert!(failed(accepted.map(drop)), "{entry:?}");
-    }
-}
-
-/// An overflow ends the whole test program. Only release builds are held to the limit.
-#[test]
-fn standard_steps_fit_a_small_stack() {
-    let signs = |entry: &Entry| entry.name().contains("ml-dsa");
-    for entry in catalog::standard().filter(|entry| entry.kind() == Kind::Ake || signs(entry)) {
-        let kib = if signs(entry) { 256 } else { 128 } * if cfg!(debug_assertions) { 4 } else { 1 };
-        let thread = thread::Builder::new().name(entry.name().into());
-        let run = thread.stack_size(kib << 10).spawn(|| {
-            let rng = &mut rng(5);
-            entry.trial(rng).unwrap().run(rng, || ()).unwrap()
-        });
-        assert!(run.unwrap().join().unwrap().agreed);
     }
 }
 

@@ -1,0 +1,10 @@
+#!/usr/bin/env bash
+# Flips every bit of a FrodoKEM ciphertext in turn, on each back end. The argument is a list of name
+# prefixes. frodokem-640-aes takes about a minute; all six sets, the default, take over an hour.
+set -euo pipefail
+cd "$(dirname "$0")/../.."
+
+for backend in portable avx2 avx2-vaes; do
+    LATKEX_BACKEND=$backend LATKEX_EVERY_BIT=${1:-frodokem} \
+        cargo test --workspace --test schemes frodokem_rejects
+done
