@@ -10,7 +10,7 @@ use crate::{Error, KxGroup, Leaked};
 /// By default rustls sends at most two, which always fit. A server that wants another of the
 /// provider's groups asks for it, at the cost of a round trip; with no `groups`, it always does.
 ///
-/// Shares that would not fit a hello are refused: three of FrodoKEM-1344 are too many.
+/// Shares above 60 KiB in all are refused, since the whole hello must fit 64 KiB.
 pub fn send_key_shares(config: &mut ClientConfig, groups: &[NamedGroup]) -> Result<(), Error> {
     static SELECTORS: Leaked<Fixed> = Leaked::new();
 

@@ -1,0 +1,3 @@
+module latkex/interop/tls
+
+go 1.25
