@@ -8,12 +8,13 @@ from pathlib import Path
 
 HEADER = re.compile(
     r'<section id="([^"]*)"[^>]*>(?:(?!</section>).)*?<h[34] class="code-header">(.*?)</h[34]>',
-    re.S,
+    re.DOTALL,
 )
 FIELD = re.compile(
-    r'<span id="(?:variant\.\w+\.field|structfield)\.\w+".*?<code>(.*?)</code>', re.S
+    r'<span id="(?:variant\.\w+\.field|structfield)\.\w+".*?<code>(.*?)</code>',
+    re.DOTALL,
 )
-DECLARATION = re.compile(r'<pre class="rust item-decl">(.*?)</pre>', re.S)
+DECLARATION = re.compile(r'<pre class="rust item-decl">(.*?)</pre>', re.DOTALL)
 
 
 def plain(markup: str) -> str:
