@@ -63,7 +63,10 @@ fn name(group: NamedGroup) -> String {
     reason = "ring has no post-quantum groups, and we add them"
 )]
 fn ring() -> CryptoProvider {
-    rustls::crypto::ring::default_provider()
+    let mut ring = rustls::crypto::ring::default_provider();
+    // Another crate in the build may turn on TLS 1.2, whose suites would lengthen the hello.
+    ring.cipher_suites.retain(|suite| suite.tls13().is_some());
+    ring
 }
 
 /// `ring`, with these groups of ours or its own.
