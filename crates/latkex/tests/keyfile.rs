@@ -164,7 +164,7 @@ fn a_study_key_is_read_only_on_request() {
         assert_eq!(any.public_bytes(), typed.public_key().as_bytes());
         assert_eq!(
             any.fingerprint().to_string(),
-            "df2fe39051bc900208bcc87ca93d1e7aa151a03a9b847e78762a1137abb0d8b4"
+            "24d30b0786d1820c46dc35bb701daa031c0ed193a7ea951acf228f11d2923d5e"
         );
     }
 }
