@@ -12,6 +12,8 @@ use anyhow::{Context, Result, anyhow, bail};
 use latkex::keyfile::{self, KeyFile};
 use zeroize::Zeroizing;
 
+#[cfg(fuzzing)]
+pub(crate) use text::as_utf8;
 pub(crate) use text::decode_text;
 pub(crate) use write::{Access, Staged, is_same_file};
 
@@ -37,8 +39,7 @@ pub(crate) fn read(path: &Path, limit: Limit) -> Result<Zeroizing<Vec<u8>>> {
         return Err(usage("only one file can come from standard input"));
     }
     let most = limit.mebibytes << 20;
-    let bytes =
-        read_up_to(path, most + 1).with_context(|| format!("cannot read {}", name(path)))?;
+    let bytes = read_up_to(path, most + 1).with_context(|| cannot_read(path))?;
     if bytes.len() > most {
         let Limit { what, mebibytes } = limit;
         bail!(
@@ -47,6 +48,13 @@ pub(crate) fn read(path: &Path, limit: Limit) -> Result<Zeroizing<Vec<u8>>> {
         );
     }
     Ok(bytes)
+}
+
+/// The file as a stream of UTF-8, for text that may be of any length.
+pub(crate) fn open_text(path: &Path) -> Result<impl Read> {
+    open(path)
+        .and_then(|(source, _)| text::as_utf8(source))
+        .with_context(|| cannot_read(path))
 }
 
 /// A key of any tier, as `K`: `AnyKey`, `AnyIdentity` or `AnyPublicIdentity`.
@@ -73,14 +81,22 @@ pub(crate) fn name(path: &Path) -> String {
     }
 }
 
+fn cannot_read(path: &Path) -> String {
+    format!("cannot read {}", name(path))
+}
+
+/// The file, and its size if that is known.
+fn open(path: &Path) -> io::Result<(Box<dyn Read>, Option<u64>)> {
+    if is_standard(path) {
+        return Ok((Box::new(io::stdin()), None));
+    }
+    let file = File::open(path)?;
+    let metadata = file.metadata()?;
+    Ok((Box::new(file), metadata.is_file().then_some(metadata.len())))
+}
+
 fn read_up_to(path: &Path, most: usize) -> io::Result<Zeroizing<Vec<u8>>> {
-    let (source, size): (Box<dyn Read>, _) = if is_standard(path) {
-        (Box::new(io::stdin()), None)
-    } else {
-        let file = File::open(path)?;
-        let metadata = file.metadata()?;
-        (Box::new(file), metadata.is_file().then_some(metadata.len()))
-    };
+    let (source, size) = open(path)?;
     // Growing would leave copies of a secret behind.
     let room = size.map_or(most, |size| size.min(most as u64) as usize);
     let mut bytes = Zeroizing::new(Vec::with_capacity(room));

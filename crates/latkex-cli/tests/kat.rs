@@ -236,7 +236,7 @@ fn a_file_reads_the_same_however_it_was_saved() {
         "/out/ek",
         json!(keygen()["out"]["ek"].as_str().unwrap().to_uppercase()),
     );
-    let files: [Vec<u8>; 6] = [
+    let files: [Vec<u8>; 8] = [
         format!("\u{feff}{line}\r\n\u{feff}{line}").into(),
         format!("{line}\r{line}\r").into(),
         format!("\n  {line}\t\n\n{line} \n\n").into(),
@@ -247,6 +247,8 @@ fn a_file_reads_the_same_however_it_was_saved() {
         .into(),
         utf16("\u{feff}", u16::to_le_bytes),
         utf16("\u{feff}", u16::to_be_bytes),
+        utf16("", u16::to_le_bytes),
+        utf16("", u16::to_be_bytes),
     ];
     for file in files {
         assert!(latkex(["kat", "-"]).feed(file).ok().contains(": 2 passed"));

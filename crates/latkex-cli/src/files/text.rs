@@ -1,22 +1,29 @@
 //! Text as editors and shells save it.
 
-/// The text in UTF-8 or UTF-16, without its byte-order mark.
-pub(crate) fn decode_text(bytes: &[u8]) -> anyhow::Result<String> {
+use std::io::{self, Cursor, Read};
+
+use anyhow::{Context, Result};
+use encoding_rs_io::DecodeReaderBytesBuilder;
+
+/// A stream of UTF-8 or UTF-16, as UTF-8 without its byte-order mark.
+pub(crate) fn as_utf8(mut input: impl Read) -> io::Result<impl Read> {
+    let mut start = Vec::new();
+    input.by_ref().take(2).read_to_end(&mut start)?;
     // Without a mark, UTF-16 shows in the zero half of a first ASCII character.
-    let text = match bytes {
-        [0xff, 0xfe, ..] | [1..=0x7f, 0, ..] => utf16(bytes, u16::from_le_bytes),
-        [0xfe, 0xff, ..] | [0, 1..=0x7f, ..] => utf16(bytes, u16::from_be_bytes),
-        _ => String::from_utf8(bytes.to_vec()).ok(),
+    let missing_mark: &[u8] = match start[..] {
+        [1..=0x7f, 0] => &[0xff, 0xfe],
+        [0, 1..=0x7f] => &[0xfe, 0xff],
+        _ => &[],
     };
-    let text = text.ok_or_else(|| anyhow::anyhow!("the file is not text in UTF-8 or UTF-16"))?;
-    Ok(text.trim_start_matches('\u{feff}').into())
+    Ok(DecodeReaderBytesBuilder::new()
+        .utf8_passthru(true)
+        .strip_bom(true)
+        .build(missing_mark.chain(Cursor::new(start)).chain(input)))
 }
 
-fn utf16(bytes: &[u8], unit: fn([u8; 2]) -> u16) -> Option<String> {
-    let (pairs, []) = bytes.as_chunks() else {
-        return None;
-    };
-    char::decode_utf16(pairs.iter().copied().map(unit))
-        .map(Result::ok)
-        .collect()
+/// The same for a whole file.
+pub(crate) fn decode_text(bytes: &[u8]) -> Result<String> {
+    let text = as_utf8(bytes).and_then(io::read_to_string).ok();
+    let text = text.context("the file is not text in UTF-8 or UTF-16")?;
+    Ok(text.trim_start_matches('\u{feff}').into())
 }

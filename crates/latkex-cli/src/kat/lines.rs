@@ -3,24 +3,19 @@
 use std::io::{BufRead, BufReader, Read};
 
 use anyhow::{Context, Result, ensure};
-use encoding_rs_io::{DecodeReaderBytes, DecodeReaderBytesBuilder};
 
 const MAX_LINE_BYTES: usize = 4 << 20;
 
-/// Reads UTF-8, or UTF-16 with a byte-order mark. A line ends in LF, CRLF or CR.
+/// A line ends in LF, CRLF or CR.
 pub(super) struct Lines<R> {
-    input: BufReader<DecodeReaderBytes<R, Vec<u8>>>,
+    input: BufReader<R>,
     after_cr: bool,
 }
 
 impl<R: Read> Lines<R> {
     pub(super) fn new(input: R) -> Self {
-        let decoded = DecodeReaderBytesBuilder::new()
-            .utf8_passthru(true)
-            .strip_bom(true)
-            .build(input);
         Self {
-            input: BufReader::new(decoded),
+            input: BufReader::new(input),
             after_cr: false,
         }
     }

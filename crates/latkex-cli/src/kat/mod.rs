@@ -3,8 +3,7 @@
 mod lines;
 mod vector;
 
-use std::fs::File;
-use std::io::{self, Read};
+use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
@@ -59,7 +58,7 @@ pub(crate) fn run(args: Args) -> Result<()> {
 /// Reads a file in both modes. Whatever is answered must then pass the check.
 #[cfg(fuzzing)]
 pub fn fuzz(file: &[u8]) {
-    let _ = each_vector("", file, |_, vector| {
+    let _ = each_vector("", files::as_utf8(file).unwrap(), |_, vector| {
         let _ = vector.wrong_fields();
         let answer = Vector::parse(&vector.answered()?.to_string()).unwrap();
         assert!(answer.wrong_fields().unwrap().is_empty());
@@ -68,7 +67,7 @@ pub fn fuzz(file: &[u8]) {
 }
 
 fn check(path: &Path) -> Result<()> {
-    let (name, input) = open(path)?;
+    let (name, input) = (files::name(path), files::open_text(path)?);
     let mut failed = 0;
     let count = each_vector(&name, input, |line, vector| {
         let wrong = vector.wrong_fields()?;
@@ -87,17 +86,8 @@ fn check(path: &Path) -> Result<()> {
 }
 
 fn respond(path: &Path) -> Result<()> {
-    let (name, input) = open(path)?;
+    let (name, input) = (files::name(path), files::open_text(path)?);
     each_vector(&name, input, |_, vector| output::line(vector.answered()?)).map(drop)
-}
-
-fn open(path: &Path) -> Result<(String, Box<dyn Read>)> {
-    let name = files::name(path);
-    if files::is_standard(path) {
-        return Ok((name, Box::new(io::stdin().lock())));
-    }
-    let file = File::open(path).with_context(|| format!("cannot read {name}"))?;
-    Ok((name, Box::new(file)))
 }
 
 /// Visits each vector with its line number, and counts them. A broken line ends the file.
