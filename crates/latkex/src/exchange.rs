@@ -135,8 +135,8 @@ macro_rules! parameter_sets {
     ($($(#[$doc:meta])* $type:ident: $kind:ident<$core:ty> = $name:literal $(.$with:ident($($argument:expr),*))* $(, $replay:ident)?;)*) => {
         $(
             $(#[$doc])*
-            #[derive(Clone, Copy, Debug)]
-            pub enum $type {}
+            #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+            pub struct $type;
 
             impl $crate::exchange::Named for $type {
                 type Core = $core;

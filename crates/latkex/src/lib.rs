@@ -24,6 +24,8 @@
 //!
 //! - `std` (default): the variable `LATKEX_BACKEND` can cap the kernels. The rest needs only `alloc`.
 //! - `getrandom` (default): the functions without `_with_rng`, which ask the operating system.
+//! - `kem`: the standard KEMs implement the traits of RustCrypto's `kem` crate. Those return secrets
+//!   as plain arrays, which are not wiped.
 //! - `study`: the parameter sets of 2015-17. Many are weak and some are broken.
 //! - `hazmat`: entry points that take coins or noise, for known-answer tests.
 //!
@@ -54,6 +56,8 @@ mod hash;
 mod kem;
 mod mlkem;
 mod random;
+#[cfg(feature = "kem")]
+mod rustcrypto;
 mod secret;
 mod signature;
 mod xwing;

@@ -245,8 +245,8 @@ macro_rules! protocols {
     ($($(#[$doc:meta])* $type:ident: $core:ty = $name:literal $(.$with:ident($($argument:expr),*))*;)*) => {
         $(
             $(#[$doc])*
-            #[derive(Clone, Copy, Debug)]
-            pub enum $type {}
+            #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+            pub struct $type;
 
             impl $crate::exchange::Named for $type {
                 type Core = $core;

@@ -149,8 +149,8 @@ macro_rules! table {
     ) => {
         $(
             #[doc = concat!("The group `", $name, "`, ", stringify!($code), ": ", stringify!($curve), " ", stringify!($order), " [`", stringify!($lattice), "`].")]
-            #[derive(Clone, Copy, Debug)]
-            pub enum $type {}
+            #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+            pub struct $type;
 
             impl $crate::exchange::Named for $type {
                 type Core = $crate::tls::group::table!(@core $curve, $order, $lattice);
