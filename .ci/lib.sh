@@ -28,6 +28,13 @@ need_conda() {
     echo "$prefix"
 }
 
+# need_npm NAME@VERSION: installs an npm package, and prints the node_modules folder that holds it.
+need_npm() {
+    local modules=$TOOLS/$1/node_modules
+    [[ -d $modules/${1%@*} ]] || npm install --silent --no-audit --no-fund --prefix "$TOOLS/$1" "$1" >&2 || return
+    echo "$modules"
+}
+
 openssl35() {
     need_conda openssl35 'openssl=3.5'
 }

@@ -9,6 +9,21 @@ git ls-files -z '*.sh' .ci/run | xargs -0 shellcheck --external-sources
 cargo clippy --locked --workspace --all-targets --all-features -- -D warnings
 cargo clippy --locked -p latkex --no-default-features -- -D warnings
 
+# These have no lock file of their own. Starting from the workspace's gives the same versions.
+for package in fuzz interop/keys interop/portable; do
+    cp Cargo.lock "$package"
+    cargo fmt --check --manifest-path "$package/Cargo.toml"
+    cargo clippy --manifest-path "$package/Cargo.toml" --target-dir target/lint -- -D warnings
+done
+
+if gofmt -d interop/tls | grep .; then
+    exit 1
+fi
+go -C interop/tls vet
+
+modules=$(need_npm oxlint@1.99.0)
+git ls-files -z '*.js' | xargs -0 "$modules/.bin/oxlint" --deny-warnings
+
 python=$(need_conda python-lint ruff mypy)/bin
 git ls-files -z '*.py' | xargs -0 "$python/ruff" check --no-cache
 git ls-files -z '*.py' | xargs -0 "$python/mypy" --strict --cache-dir=/dev/null

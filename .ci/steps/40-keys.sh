@@ -20,4 +20,5 @@ cargo build -q --manifest-path interop/keys/Cargo.toml --target-dir target/inter
 
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
-java -cp "$jar" interop/keys/Crossing.java "$latkex" target/interop-keys/debug/newhope-party "$scratch"
+javac -Xlint:all -Werror -cp "$jar" -d "$scratch/classes" interop/keys/Crossing.java
+java -cp "$jar:$scratch/classes" Crossing "$latkex" target/interop-keys/debug/newhope-party "$scratch"

@@ -17,7 +17,6 @@ cargo build --quiet --release --workspace
 install -D -t "$PROVIDER_DIR" target/release/liblatkex_openssl.so
 
 export LATKEX=$PWD/target/release/latkex OPENSSL35 PROVIDER_DIR STUDY_PROVIDER_DIR
-go -C interop/tls vet
 go -C interop/tls test -count=1 -parallel 4 "$@"
 
 # For the log: a ratio from a shared machine is too noisy to fail on.

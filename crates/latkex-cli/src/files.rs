@@ -12,7 +12,7 @@ use anyhow::{Context, Result, anyhow, bail};
 use latkex::keyfile::{self, KeyFile};
 use zeroize::Zeroizing;
 
-#[cfg(fuzzing)]
+#[cfg(feature = "fuzzing")]
 pub(crate) use text::as_utf8;
 pub(crate) use text::decode_text;
 pub(crate) use write::{Access, Staged, is_same_file};

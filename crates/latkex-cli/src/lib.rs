@@ -1,7 +1,6 @@
 //! The commands of the `latkex` program. This library is internal: its interface is the command line.
 
 #![forbid(unsafe_code)]
-#![allow(unexpected_cfgs, reason = "`cargo fuzz` sets `fuzzing`")]
 
 use std::process::ExitCode;
 
@@ -24,7 +23,7 @@ mod security;
 mod tls;
 
 /// The program's parsers, for the targets under `fuzz/`.
-#[cfg(fuzzing)]
+#[cfg(feature = "fuzzing")]
 pub mod fuzzing {
     pub use crate::kat::fuzz as vector_file;
 

@@ -56,7 +56,7 @@ pub(crate) fn run(args: Args) -> Result<()> {
 }
 
 /// Reads a file in both modes. Whatever is answered must then pass the check.
-#[cfg(fuzzing)]
+#[cfg(feature = "fuzzing")]
 pub fn fuzz(file: &[u8]) {
     let _ = each_vector("", files::as_utf8(file).unwrap(), |_, vector| {
         let _ = vector.wrong_fields();

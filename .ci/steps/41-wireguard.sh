@@ -1,4 +1,4 @@
-#!/bin/bash
+#!/usr/bin/env bash
 # `latkex agree` keeps a real WireGuard tunnel keyed.
 set -euo pipefail
 source .ci/lib.sh
