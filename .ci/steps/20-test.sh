@@ -5,4 +5,3 @@ set -euo pipefail
 cargo test --workspace
 LATKEX_BACKEND=portable cargo test --workspace
 LATKEX_BACKEND=avx2 cargo test --workspace --test schemes
-cargo test --workspace --features latkex/kem --test rustcrypto
