@@ -7,7 +7,7 @@ use zeroize::Zeroize;
 
 use super::CHUNK;
 use crate::backend::Backend;
-use crate::simd::avx2::Avx2;
+use crate::simd::avx2::{Avx2, align_frame};
 
 /// AES-256 in counter mode. Exists only on a CPU with AVX2 and AES-NI.
 pub(super) struct Counter {
@@ -40,6 +40,7 @@ impl Counter {
     /// The CPU must have the features of `P`.
     #[inline(always)]
     unsafe fn encrypt_as<P: Pair>(&self, first: u64, chunks: &mut [[u8; CHUNK]]) {
+        align_frame();
         // SAFETY: the caller vouches for the features.
         unsafe {
             let mut counters = _mm256_setr_epi64x(first as i64, 0, first as i64 + 1, 0);
@@ -109,6 +110,7 @@ impl Rows {
     /// The CPU must have the features of `P`.
     #[inline(always)]
     unsafe fn generate_as<P: Pair>(&self, first: usize, rows: [&mut [u8]; 4]) {
+        align_frame();
         let (keys, columns) = (self.keys, &self.columns[..]);
         let mut rows = rows.map(|row| &mut row.as_chunks_mut().0[..columns.len()]);
         // SAFETY: the caller vouches for the features.

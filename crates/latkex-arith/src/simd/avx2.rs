@@ -27,11 +27,20 @@ impl Avx2 {
     pub(crate) fn run<R>(self, kernel: impl FnOnce() -> R) -> R {
         #[target_feature(enable = "avx2,bmi1,bmi2,popcnt,aes")]
         fn with_features<R>(kernel: impl FnOnce() -> R) -> R {
+            align_frame();
             kernel()
         }
         // SAFETY: `self` proves the features.
         unsafe { with_features(kernel) }
     }
+}
+
+/// Makes the calling function align its stack frame. The compiler otherwise spills registers to
+/// 16-byte boundaries, where one that straddles a page slows Keccak by half.
+#[inline(always)]
+pub(crate) fn align_frame() {
+    let anchor = core::mem::MaybeUninit::<__m256i>::uninit();
+    core::hint::black_box(&anchor);
 }
 
 impl Simd for Avx2 {
