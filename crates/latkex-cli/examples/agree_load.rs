@@ -2,7 +2,7 @@
 //!
 //! ```sh
 //! cargo build --release
-//! cargo run -p latkex-cli --example agree_load target/release/latkex
+//! cargo run --release -p latkex-cli --example agree_load target/release/latkex
 //! ```
 
 use std::fmt::Write as _;
