@@ -11,8 +11,10 @@ need_apt() {
     done
     ((${#missing[@]})) || return 0
     ((EUID == 0)) || sudo=(sudo)
-    "${sudo[@]}" apt-get update -qq >&2 || true
-    "${sudo[@]}" env DEBIAN_FRONTEND=noninteractive apt-get -o DPkg::Lock::Timeout=300 \
+    # Two steps may get here at once.
+    mkdir -p "$TOOLS"
+    flock "$TOOLS/apt.lock" "${sudo[@]}" apt-get update -qq >&2 || true
+    flock "$TOOLS/apt.lock" "${sudo[@]}" env DEBIAN_FRONTEND=noninteractive apt-get -o DPkg::Lock::Timeout=300 \
         install -y -qq --no-install-recommends "${missing[@]}" >&2
 }
 

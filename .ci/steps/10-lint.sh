@@ -9,11 +9,13 @@ git ls-files -z '*.sh' .ci/run | xargs -0 shellcheck --external-sources
 cargo clippy --locked --workspace --all-targets --all-features -- -D warnings
 cargo clippy --locked -p latkex --no-default-features -- -D warnings
 
-# These have no lock file of their own. Starting from the workspace's gives the same versions.
+# These have no lock file of their own. With the workspace's lock file and profile, they reuse its work.
+profile=(--config profile.dev.opt-level=2 --config profile.dev.debug=false
+    --config 'profile.dev.package."*".debug-assertions=false' --config 'profile.dev.package."*".overflow-checks=false')
 for package in fuzz interop/keys interop/portable; do
     cp Cargo.lock "$package"
     cargo fmt --check --manifest-path "$package/Cargo.toml"
-    cargo clippy --manifest-path "$package/Cargo.toml" --target-dir target/lint -- -D warnings
+    cargo clippy --manifest-path "$package/Cargo.toml" --target-dir target "${profile[@]}" -- -D warnings
 done
 
 if gofmt -d interop/tls | grep .; then

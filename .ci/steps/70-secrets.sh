@@ -13,9 +13,12 @@ taint() {
     valgrind --quiet --leak-check=no --num-callers=30 --suppressions=libraries.supp "$@"
 }
 
-for profile in release small; do
-    cargo build --profile "$profile" --bin taint
-    program=target/$profile/taint
+cargo run --release --bin memory
+
+program=target/release/taint
+for level in 3 s; do
+    echo "opt-level $level"
+    CARGO_PROFILE_RELEASE_OPT_LEVEL=$level cargo build --release --bin taint
     for fault in branch index leftover; do
         report=$(taint "$program" "planted-$fault" 2>/dev/null || true)
         [[ $report == *"faulty: [\"planted-$fault\"]" ]] || { echo "missed the planted $fault" && exit 1; }
@@ -26,4 +29,3 @@ for profile in release small; do
     wait "$portable"
     bash divisions.sh "$program"
 done
-cargo run --release --bin memory
