@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Flips every bit of a FrodoKEM ciphertext in turn, on each back end. The argument is a list of name
-# prefixes. frodokem-640-aes takes about a minute; all six sets, the default, take over an hour.
+# prefixes. The default, all six sets, makes 2.3 million decapsulations.
 set -euo pipefail
 cd "$(dirname "$0")/../.."
 

@@ -1,6 +1,8 @@
 #!/usr/bin/env bash
 # The schemes give the same bytes on 64-bit Arm, and on PowerPC, which is 32-bit and big-endian.
 set -euo pipefail
+cd "$(dirname "$0")/../.."
+export LATKEX_VECTORS=${LATKEX_VECTORS:-$PWD/../shared/vectors} CARGO_INCREMENTAL=0
 source interop/portable/lib.sh
 
 need_apt qemu-user gcc-aarch64-linux-gnu libc6-dev-arm64-cross gcc-powerpc-linux-gnu libc6-dev-powerpc-cross
