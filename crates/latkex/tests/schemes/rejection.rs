@@ -7,7 +7,8 @@ use shake::{Shake128, Shake256};
 
 use crate::{seeded, xof};
 
-/// Flips every `step`-th bit and the last. `LATKEX_EVERY_BIT` names schemes whose step is 1.
+/// Flips every `step`-th bit, the last, and one in each of the last 66 bytes, which reach past
+/// FrodoKEM's salt. `LATKEX_EVERY_BIT` names schemes whose step is 1.
 /// `expected` maps the secret key and the ciphertext to the rejection key.
 fn flips<K: Kem>(step: usize, expected: impl Fn(&[u8], &[u8]) -> Vec<u8>) {
     let name = K::entry().name();
@@ -24,6 +25,7 @@ fn flips<K: Kem>(step: usize, expected: impl Fn(&[u8], &[u8]) -> Vec<u8>) {
     let (mut tried, mut malformed) = (0, 0);
     for bit in (0..bits)
         .step_by(if every_bit { 1 } else { step })
+        .chain((bits - 8 * 66..bits).step_by(8))
         .chain([bits - 1])
     {
         ciphertext[bit / 8] ^= 1 << (bit % 8);
