@@ -118,6 +118,15 @@ impl Entry {
         self.warning
     }
 
+    /// Whether a published attack defeats it, whatever its lattice problem rates.
+    pub const fn is_broken(&self) -> bool {
+        use super::Decoding::WideSignal;
+        match &self.parameters {
+            Some(parameters) => matches!(parameters.decoding, WideSignal { passes: 1, .. }),
+            None => false,
+        }
+    }
+
     /// The size of each message in turn; the most, for one that varies. A signature is one message.
     pub const fn message_bytes(&self) -> &'static [usize] {
         self.message_bytes
