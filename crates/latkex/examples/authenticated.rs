@@ -17,16 +17,24 @@ fn main() -> latkex::Result<()> {
     let servers_key = PublicIdentity::from_bytes(server.public().as_bytes())?;
     let clients = HashMap::from([alice.public(), bob.public()].map(|key| (key.fingerprint(), key)));
 
-    // For each key: three messages, which may cross any network.
-    let client = Protocol::call(&alice, &servers_key, CONTEXT)?;
+    // For each key: up to three messages, which may cross any network.
+    let mut client = Protocol::call(&alice, &servers_key, CONTEXT)?;
     let lookup = move |claimed: &_| clients.get(claimed).cloned();
-    let listener = Protocol::answer(&server, lookup, CONTEXT, client.message())?;
-    let client = client.step(listener.message())?;
-    let listener = listener.step(client.message())?;
+    let mut listener = Protocol::answer(&server, lookup, CONTEXT, client.message())?;
+    if !client.is_done() {
+        client = client.step(listener.message())?;
+    }
+    if !listener.is_done() {
+        listener = listener.step(client.message())?;
+    }
 
-    if let Some(peer) = listener.peer() {
-        let name = peer.name().escape_ascii();
-        println!("the server was called by {name} ({})", peer.fingerprint());
+    match listener.confirmed_peer() {
+        Some(peer) => {
+            let name = peer.name().escape_ascii();
+            println!("the server was called by {name} ({})", peer.fingerprint());
+        }
+        // FSXY ends here, whoever called. `latkex::ake::agree` adds the proof.
+        None => println!("the caller has proved nothing, and gets nothing until it uses the key"),
     }
     assert_eq!(client.finish()?, listener.finish()?);
     println!("both hold the same key");

@@ -18,7 +18,9 @@
 //! | FSXY | 2 | a different key, silently | if the attacker only listened at the time |
 //! | Peikert | 3 | an error | full |
 //!
-//! [`agree`] adds framing and key confirmation to either.
+//! So under FSXY a finished exchange says only who *can* have the key: see
+//! [`Handshake::claimed_peer`] and [`Handshake::confirmed_peer`]. [`agree`] adds framing and key
+//! confirmation to either family.
 //!
 //! An identity key is not a KEM key, and serves only its own protocol:
 //!

@@ -22,7 +22,11 @@ pub struct Handshake {
 
 enum State {
     Waiting(Box<Next>),
-    Done(AnyPublicIdentity, SharedSecret),
+    Done {
+        peer: AnyPublicIdentity,
+        confirmed: bool,
+        key: SharedSecret,
+    },
 }
 
 type Next = dyn FnOnce(&[u8], &mut dyn Random) -> Result<Handshake> + Send;
@@ -33,17 +37,39 @@ impl Handshake {
         &self.message
     }
 
-    /// Whether the key is ready.
+    /// Whether the key is ready. That does not say that anyone else has it.
     pub fn is_done(&self) -> bool {
-        self.peer().is_some()
+        self.claimed_peer().is_some()
     }
 
-    /// Whom the key is shared with, once it is ready.
-    pub fn peer(&self) -> Option<&AnyPublicIdentity> {
+    /// The only other party who can have the key, once it is ready.
+    ///
+    /// Under FSXY and ZZDSD anyone can have sent the messages, and then nobody else has the key.
+    /// Grant nothing until the peer has used it, as [`agree`](crate::ake::agree) makes it do.
+    pub fn claimed_peer(&self) -> Option<&AnyPublicIdentity> {
         match &self.state {
             State::Waiting(_) => None,
-            State::Done(peer, _) => Some(peer),
+            State::Done { peer, .. } => Some(peer),
         }
+    }
+
+    /// The peer, once it has proved that it took part in this exchange. Only Peikert's exchange
+    /// has that proof: under FSXY and ZZDSD this is always `None`.
+    pub fn confirmed_peer(&self) -> Option<&AnyPublicIdentity> {
+        match &self.state {
+            State::Done {
+                peer,
+                confirmed: true,
+                ..
+            } => Some(peer),
+            _ => None,
+        }
+    }
+
+    /// The same as [`Self::claimed_peer`].
+    #[deprecated(note = "it may be only a claim: use `confirmed_peer` or `claimed_peer`")]
+    pub fn peer(&self) -> Option<&AnyPublicIdentity> {
+        self.claimed_peer()
     }
 
     /// Takes the peer's next message. An error ends the exchange.
@@ -69,7 +95,7 @@ impl Handshake {
     pub(super) fn outcome(self) -> Result<(AnyPublicIdentity, SharedSecret)> {
         match self.state {
             State::Waiting(_) => Err(out_of_turn("it still awaits a message")),
-            State::Done(peer, key) => Ok((peer, key)),
+            State::Done { peer, key, .. } => Ok((peer, key)),
         }
     }
 
@@ -84,18 +110,28 @@ impl Handshake {
         }
     }
 
-    /// Sends `message`, which may be empty, and holds the key.
+    /// Sends `message`, which may be empty, and holds a key that only `peer` can share.
     pub(crate) fn done(message: Vec<u8>, peer: &AnyPublicIdentity, key: &[u8; 32]) -> Self {
-        Self {
-            message,
-            state: State::Done(peer.clone(), SharedSecret(SecretBytes::joined(&[key]))),
+        let state = State::Done {
+            peer: peer.clone(),
+            confirmed: false,
+            key: SharedSecret(SecretBytes::joined(&[key])),
+        };
+        Self { message, state }
+    }
+
+    /// Notes that the peer's signature and MAC have verified.
+    pub(crate) fn confirmed(mut self) -> Self {
+        if let State::Done { confirmed, .. } = &mut self.state {
+            *confirmed = true;
         }
+        self
     }
 
     pub(super) fn advance(self, message: &[u8], random: &mut dyn Random) -> Result<Self> {
         match self.state {
             State::Waiting(next) => next(message, random),
-            State::Done(..) => Err(out_of_turn("it is done, and takes no more messages")),
+            State::Done { .. } => Err(out_of_turn("it is done, and takes no more messages")),
         }
     }
 }

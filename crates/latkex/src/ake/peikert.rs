@@ -69,7 +69,7 @@ where
             let third = session.prove(INITIATOR, random)?;
             let key = session.key(session.run.own(), &peer, [&pk, reply, &third]);
             let message = session.run.introduce(third, session.k.as_bytes());
-            Ok(Handshake::done(message, &peer, &key))
+            Ok(Handshake::done(message, &peer, &key).confirmed())
         }))
     }
 
@@ -93,7 +93,7 @@ where
                 .identify(caller, message, session.k.as_bytes())?;
             session.check(INITIATOR, &peer, THIRD, third)?;
             let key = session.key(&peer, session.run.own(), [&pk, &reply, third]);
-            Ok(Handshake::done(Vec::new(), &peer, &key))
+            Ok(Handshake::done(Vec::new(), &peer, &key).confirmed())
         }))
     }
 }
