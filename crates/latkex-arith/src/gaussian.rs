@@ -12,6 +12,8 @@
 
 mod bernoulli;
 mod coins;
+#[cfg(all(test, not(miri)))]
+mod counts;
 mod density;
 mod inverse_cdf;
 mod knuth_yao;

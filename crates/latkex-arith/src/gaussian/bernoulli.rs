@@ -75,7 +75,7 @@ impl VartimeSampler for Bernoulli {
 }
 
 /// Gives `x` with probability `2^(−x² − 1)`, or nothing. Past 12, `kx` is beyond the bound.
-fn binary_gaussian_vartime(coins: &mut Coins) -> Option<u32> {
+pub(super) fn binary_gaussian_vartime(coins: &mut Coins) -> Option<u32> {
     if !coins.bit() {
         return Some(0);
     }

@@ -77,6 +77,22 @@ impl Coins {
     }
 }
 
+#[cfg(test)]
+impl Coins {
+    /// Makes `words` the next ones.
+    pub(super) fn script(&mut self, words: &[u64]) {
+        (self.used, self.spare_count) = (WORDS - words.len(), 0);
+        for (slot, word) in self.words[self.used..].iter_mut().zip(words) {
+            *slot = word.to_le_bytes();
+        }
+    }
+
+    /// What is left of the script.
+    pub(super) fn unread_bits(&self) -> usize {
+        64 * (WORDS - self.used) + self.spare_count as usize
+    }
+}
+
 impl Drop for Coins {
     fn drop(&mut self) {
         crate::secret::wipe(core::slice::from_mut(&mut self.spare));

@@ -9,7 +9,7 @@ use crate::secret::Wiped;
 use crate::simd::dispatch;
 
 /// The constant-time sampler. Its table takes 16 bytes for each magnitude.
-pub struct InverseCdf(Vec<u128>);
+pub struct InverseCdf(pub(super) Vec<u128>);
 
 impl InverseCdf {
     /// Builds the table for `sigma`.
@@ -92,7 +92,7 @@ fn scan(totals: &[u128], stream: &mut Stream, samples: &mut [i32]) {
 
 /// Subtracts in two limbs, which vectorises. Both numbers are below 2¹²⁷, so the sign tells.
 #[inline(always)]
-fn scan_batch(totals: &[u128], random: &[[u8; 16]; BATCH], samples: &mut [i32; BATCH]) {
+pub(super) fn scan_batch(totals: &[u128], random: &[[u8; 16]; BATCH], samples: &mut [i32; BATCH]) {
     let (mut high, mut low, mut above) = ([0; BATCH], [0; BATCH], [0u64; BATCH]);
     for i in 0..BATCH {
         let drawn = u128::from_le_bytes(random[i]) >> 1;

@@ -6,17 +6,34 @@ use super::*;
 use crate::aes::Stream;
 use crate::testing::on_each_backend;
 
-const NARROW: Sigma = Sigma::thousandths(3190);
+pub(super) const NARROW: Sigma = Sigma::thousandths(3190);
 const WIDE: Sigma = Sigma::thousandths(425_396_000);
+pub(super) const SIGMAS: [Sigma; 3] = [NARROW, Sigma::thousandths(215_000), WIDE];
 const SAMPLES: usize = 400_000;
 
 fn stream() -> Stream {
     Stream::new(&[17; 32])
 }
 
+pub(super) fn coins() -> Coins {
+    Coins::new(stream())
+}
+
+/// The least 32-bit word that scales to `x` or more.
+pub(super) fn first_word(x: u32, bound: u32) -> u64 {
+    (u64::from(x) << 32).div_ceil(bound.into())
+}
+
+/// The probability of each magnitude, in units of 2⁻¹²⁷.
+pub(super) fn chances(sigma: Sigma) -> Vec<u128> {
+    let mut chances = vec![0; sigma.bound() as usize + 1];
+    Density::new(sigma).tabulate(&mut chances);
+    chances
+}
+
 fn draw(sampler: &impl VartimeSampler, count: usize) -> Vec<i32> {
     let mut samples = vec![0; count];
-    sampler.fill_vartime(&mut Coins::new(stream()), &mut samples);
+    sampler.fill_vartime(&mut coins(), &mut samples);
     samples
 }
 
@@ -45,7 +62,7 @@ fn misfit(sigma: Sigma, samples: &[i32]) -> f64 {
 }
 
 fn check<S: VartimeSampler>(new: fn(Sigma) -> S) {
-    for sigma in [NARROW, Sigma::thousandths(215_000), WIDE] {
+    for sigma in SIGMAS {
         check_samples(sigma, &draw(&new(sigma), SAMPLES));
     }
 }
@@ -129,17 +146,12 @@ fn the_density_is_right_to_118_bits() {
         let error = Density::new(sigma).rho_vartime(x).abs_diff(expected);
         assert!(error < 1 << 9, "{sigma:?} at {x}: {error}");
     }
-    let mut chances = [0; 43];
-    Density::new(NARROW).tabulate(&mut chances);
-    assert!(ONE - chances.iter().sum::<u128>() < 1 << 7);
+    assert!(ONE - chances(NARROW).iter().sum::<u128>() < 1 << 7);
 }
 
 #[test]
 fn coins_have_their_bias() {
-    let (density, mut coins) = (
-        Density::new(Sigma::thousandths(215_000)),
-        Coins::new(stream()),
-    );
+    let (density, mut coins) = (Density::new(Sigma::thousandths(215_000)), coins());
     for m in [0, 1000, 46_479, 92_450, 500_001, u64::MAX] {
         let t = m as f64 / 92_450.0;
         let tosses = [Density::exp_coin_vartime, Density::cosh_coin_vartime];

@@ -24,6 +24,13 @@ struct Layer {
     height: u128,
 }
 
+impl Layer {
+    #[cold]
+    fn redraw_vartime(&self, coins: &mut Coins) -> u32 {
+        coins.below_vartime(self.width)
+    }
+}
+
 /// A layer is picked by a byte.
 const LAYERS: usize = 256;
 /// Areas count units of 2⁻³².
@@ -71,6 +78,17 @@ impl Ziggurat {
         &self.density
     }
 
+    /// A uniform layer, a uniform magnitude in it, and whether to negate. `None` past the top layer.
+    #[inline(always)]
+    fn point_vartime(&self, coins: &mut Coins) -> Option<(&Layer, u32, bool)> {
+        let word = coins.word();
+        let layer = self.layers.get(word as usize % LAYERS)?;
+        // Layers refuse different shares of the words, so a refusal must not draw the layer again.
+        let x = scaled_vartime((word >> 32) as u32, layer.width)
+            .unwrap_or_else(|| layer.redraw_vartime(coins));
+        Some((layer, x, word >> 8 & 1 == 1))
+    }
+
     #[cold]
     fn is_under_curve_vartime(&self, x: u32, layer: &Layer, coins: &mut Coins) -> bool {
         layer.floor + multiply(layer.height, coins.double_word() >> 1) < self.density.rho_vartime(x)
@@ -81,11 +99,9 @@ impl VartimeSampler for Ziggurat {
     #[inline]
     fn sample_vartime(&self, coins: &mut Coins) -> i32 {
         loop {
-            let word = coins.word();
-            if let Some(layer) = self.layers.get(word as usize % LAYERS)
-                && let Some(x) = scaled_vartime((word >> 32) as u32, layer.width)
+            if let Some((layer, x, negative)) = self.point_vartime(coins)
                 && (x < layer.inner || self.is_under_curve_vartime(x, layer, coins))
-                && let Some(sample) = signed_vartime(x, word >> 8 & 1 == 1)
+                && let Some(sample) = signed_vartime(x, negative)
             {
                 return sample;
             }
@@ -141,4 +157,63 @@ fn stack(sigma: Sigma, area: u64, width_above: impl Fn(u128) -> u32) -> Option<V
         (width, floor) = (inner, floor + height);
     }
     Some(layers)
+}
+
+#[cfg(all(test, not(miri)))]
+mod tests {
+    use super::super::tests::{SIGMAS, coins, first_word};
+    use super::*;
+
+    /// Whatever its upper half, a word stays in the layer that its low byte names. The words that
+    /// stand give each magnitude equally often, and the others leave the choice to `below_vartime`.
+    #[test]
+    fn every_layer_gets_as_many_words_and_spreads_them_evenly() {
+        let (mut coins, mut refusals) = (coins(), 0);
+        for sigma in SIGMAS {
+            let ziggurat = Ziggurat::new(sigma);
+            for (index, layer) in ziggurat.layers.iter().enumerate() {
+                let width = layer.width;
+                for x in (0..width).step_by(1 + width as usize / 3000) {
+                    let (first, end) = (first_word(x, width), first_word(x + 1, width));
+                    let mut count = end - first;
+                    // Only the first word of a run can be refused.
+                    for word in [first, first + 1, end - 1] {
+                        coins.script(&[word << 32 | index as u64, u64::MAX, 0]);
+                        let (found, magnitude, _) = ziggurat.point_vartime(&mut coins).unwrap();
+                        assert!(core::ptr::eq(found, layer), "{sigma:?}, layer {index}");
+                        let refused = coins.unread_bits() < 128;
+                        assert_eq!(magnitude, if refused { width - 1 } else { x });
+                        count -= u64::from(refused);
+                        refusals += u32::from(refused);
+                    }
+                    assert_eq!(count, (1 << 32) / u64::from(width));
+                }
+            }
+        }
+        assert!(refusals > 0);
+    }
+
+    /// With equal areas, the chance of `x` is in proportion to the height that is kept above it.
+    #[test]
+    fn the_layers_have_one_area_and_cover_the_curve_exactly() {
+        for sigma in SIGMAS {
+            let Ziggurat { density, layers } = Ziggurat::new(sigma);
+            let area = |layer: &Layer| (layer.height >> 16) * u128::from(layer.width);
+            for layer in &layers {
+                assert!(area(layer).abs_diff(area(&layers[0])) <= 2 * u128::from(layers[0].width));
+            }
+            let edges = layers.iter().flat_map(|l| [l.inner, l.width - 1]);
+            let spread = (0..=sigma.bound()).step_by(1 + sigma.bound() as usize / 3000);
+            for x in edges.chain(spread) {
+                let rho = density.rho_vartime(x);
+                let kept = layers.iter().filter(|layer| x < layer.width).map(|layer| {
+                    match x < layer.inner {
+                        true => layer.height,
+                        false => rho.saturating_sub(layer.floor).min(layer.height),
+                    }
+                });
+                assert_eq!(kept.sum::<u128>(), rho, "{sigma:?} at {x}");
+            }
+        }
+    }
 }

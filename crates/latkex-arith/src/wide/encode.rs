@@ -33,10 +33,14 @@ impl Ring {
     /// A uniform public element. Its encoding lists the low bits of the 64-bit little-endian words
     /// of `stream`, without the values of `q` or more.
     pub fn uniform_vartime(&'static self, mut stream: Stream) -> NttPoly {
+        self.received(self.uniform_values_vartime(|words| stream.fill(words)))
+    }
+
+    pub(super) fn uniform_values_vartime(&self, mut random: impl FnMut(&mut [u8])) -> Buffer<i64> {
         let (mut values, mut count) = (Buffer::zeroed(self.degree()), 0);
         let (mut words, mask) = ([[0; 8]; 128], (1 << self.q.bits) - 1);
         while count < values.len() {
-            stream.fill(words.as_flattened_mut());
+            random(words.as_flattened_mut());
             for word in words {
                 let Some(slot) = values.get_mut(count) else {
                     break;
@@ -45,7 +49,7 @@ impl Ring {
                 count += usize::from(*slot < self.q.value);
             }
         }
-        self.received(values)
+        values
     }
 
     fn received(&'static self, values: Buffer<i64>) -> NttPoly {

@@ -152,6 +152,23 @@ fn uniform_elements_are_the_stream_without_its_large_values() {
     }
 }
 
+#[test]
+#[cfg(not(miri))]
+fn every_uniform_value_comes_from_as_many_words() {
+    static RING: Ring = Ring::prime::<12_289, 64>();
+    let mut counts = vec![0; 12_289];
+    for word in 0..1u64 << 15 {
+        // A zero and then ones follow the word, so the second value tells whether it was kept.
+        let values = RING.uniform_values_vartime(|random| {
+            let words = random.as_chunks_mut().0;
+            words.fill(1u64.to_le_bytes());
+            words[..2].copy_from_slice(&[word | word << 49, 0].map(u64::to_le_bytes));
+        });
+        counts[values[0] as usize] += u32::from(values[1] == 0);
+    }
+    assert!(counts.iter().all(|&count| count == 2));
+}
+
 /// Every value of a tiny ring, or those around each eighth of a large one.
 fn edges(ring: &Ring) -> Vec<i64> {
     let reach = if ring.degree() == 64 { 7 } else { 6 };

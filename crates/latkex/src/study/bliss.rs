@@ -250,7 +250,7 @@ impl<V: Variant> Bliss<V> {
         while c.len() < V::KAPPA {
             let mut word = [0; 2];
             reader.read(&mut word);
-            let at = usize::from(u16::from_le_bytes(word)) % N;
+            let at = position(word);
             if !core::mem::replace(&mut taken[at], true) {
                 c.push(at);
             }
@@ -293,6 +293,11 @@ impl Secret {
         }
         v
     }
+}
+
+/// Uniform, since `N` divides 2¹⁶.
+fn position(word: [u8; 2]) -> usize {
+    usize::from(u16::from_le_bytes(word)) % N
 }
 
 /// The norm of a key or of `S·c` is under 500, so the sums here fit 32 bits.

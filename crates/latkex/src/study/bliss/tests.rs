@@ -39,6 +39,13 @@ fn tries_sizes_and_noise_are_as_stated() {
     check_statistics::<Bliss4>(271.0, 5.290, 858.0);
 }
 
+#[test]
+fn every_position_of_a_challenge_comes_from_as_many_words() {
+    let mut counts = [0; N];
+    (0..=u16::MAX).for_each(|word| counts[position(word.to_le_bytes())] += 1);
+    assert_eq!(counts, [128; N]);
+}
+
 fn check_changes<V: Variant>() {
     let (bytes, public, secret) = Bliss::<V>::derive(&[2; 32]);
     let mut rng = ChaCha8Rng::seed_from_u64(2);
