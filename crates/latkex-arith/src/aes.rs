@@ -1,18 +1,14 @@
-//! AES as a generator: the rows of Frodo's matrix, and a stream of secret bytes.
+//! AES as a stream of secret bytes.
 
-use aes::cipher::{Array, BlockCipherEncrypt, KeyInit};
-use aes::{Aes128Enc, Aes256Enc};
 use alloc::boxed::Box;
 
 use crate::secret::Wiped;
-
-#[cfg(target_arch = "x86_64")]
-#[allow(unsafe_code)]
-mod x86;
+use crate::simd::frodo::{Aes, CHUNK, Counter};
+use crate::simd::with_token;
 
 /// Secret bytes from a 32-byte key: AES-256 of a little-endian block counter.
 pub struct Stream {
-    cipher: StreamCipher,
+    cipher: Box<dyn Counter>,
     next_block: u64,
     spare: Wiped<u8, CHUNK>,
     spare_used: usize,
@@ -22,7 +18,7 @@ impl Stream {
     /// The stream for `key`, from its first byte.
     pub fn new(key: &[u8; 32]) -> Self {
         Self {
-            cipher: StreamCipher::new(key),
+            cipher: with_token!(|cpu| cpu.aes_counter(key)),
             next_block: 0,
             spare: Wiped::default(),
             spare_used: CHUNK,
@@ -31,6 +27,7 @@ impl Stream {
 
     /// Fills `output` with the next bytes.
     pub fn fill(&mut self, output: &mut [u8]) {
+        const BLOCKS: u64 = CHUNK as u64 / 16;
         let spare = &self.spare[self.spare_used..];
         let (head, rest) = output.split_at_mut(spare.len().min(output.len()));
         head.copy_from_slice(&spare[..head.len()]);
@@ -38,82 +35,15 @@ impl Stream {
 
         let (chunks, tail) = rest.as_chunks_mut();
         if !chunks.is_empty() {
-            self.cipher.encrypt_counters(&mut self.next_block, chunks);
+            self.cipher.encrypt(self.next_block, chunks);
+            self.next_block += BLOCKS * chunks.len() as u64;
         }
         if !tail.is_empty() {
             self.cipher
-                .encrypt_counters(&mut self.next_block, core::slice::from_mut(&mut self.spare));
+                .encrypt(self.next_block, core::slice::from_mut(&mut self.spare));
+            self.next_block += BLOCKS;
             tail.copy_from_slice(&self.spare[..tail.len()]);
             self.spare_used = tail.len();
-        }
-    }
-}
-
-/// Sixteen blocks: enough in flight to hide the latency of a round.
-const CHUNK: usize = 256;
-
-enum StreamCipher {
-    Portable(Box<Aes256Enc>),
-    #[cfg(target_arch = "x86_64")]
-    X86(Box<x86::Counter>),
-}
-
-impl StreamCipher {
-    fn new(key: &[u8; 32]) -> Self {
-        #[cfg(target_arch = "x86_64")]
-        if let Some(avx2) = crate::simd::avx2::Avx2::if_active() {
-            return Self::X86(Box::new(x86::Counter::new(avx2, key)));
-        }
-        Self::Portable(Box::new(Aes256Enc::new(key.into())))
-    }
-
-    fn encrypt_counters(&self, next_block: &mut u64, chunks: &mut [[u8; CHUNK]]) {
-        match self {
-            Self::Portable(cipher) => {
-                let blocks = chunks.as_flattened_mut().as_chunks_mut().0;
-                for (block, counter) in blocks.iter_mut().zip(*next_block..) {
-                    *block = u128::from(counter).to_le_bytes();
-                }
-                cipher.encrypt_blocks(Array::cast_slice_from_core_mut(blocks));
-            }
-            #[cfg(target_arch = "x86_64")]
-            Self::X86(cipher) => cipher.encrypt(*next_block, chunks),
-        }
-        *next_block += (chunks.len() * CHUNK / 16) as u64;
-    }
-}
-
-/// Frodo's matrix: entries `j..j + 8` of row `i` are AES-128 of the 16-bit words `i, j, 0, …, 0`.
-pub(crate) enum Rows {
-    Portable(Box<Aes128Enc>),
-    #[cfg(target_arch = "x86_64")]
-    X86(Box<x86::Rows>),
-}
-
-impl Rows {
-    pub(crate) fn new(key: &[u8; 16], n: usize) -> Self {
-        debug_assert!(n.is_multiple_of(16) && n <= 1 << 16);
-        #[cfg(target_arch = "x86_64")]
-        if let Some(avx2) = crate::simd::avx2::Avx2::if_active() {
-            return Self::X86(Box::new(x86::Rows::new(avx2, key, n)));
-        }
-        Self::Portable(Box::new(Aes128Enc::new(key.into())))
-    }
-
-    /// Writes four rows, starting with row `first`.
-    pub(crate) fn generate(&self, first: usize, rows: [&mut [u8]; 4]) {
-        match self {
-            Self::Portable(cipher) => {
-                for (row, i) in rows.into_iter().zip(first..) {
-                    let blocks = row.as_chunks_mut().0;
-                    for (index, block) in blocks.iter_mut().enumerate() {
-                        *block = ((i | (8 * index) << 16) as u128).to_le_bytes();
-                    }
-                    cipher.encrypt_blocks(Array::cast_slice_from_core_mut(blocks));
-                }
-            }
-            #[cfg(target_arch = "x86_64")]
-            Self::X86(cipher) => cipher.generate(first, rows),
         }
     }
 }
@@ -123,6 +53,8 @@ mod tests {
     use alloc::vec;
     use alloc::vec::Vec;
 
+    use aes::cipher::{Array, BlockCipherEncrypt, KeyInit};
+    use aes::{Aes128Enc, Aes256Enc};
     use proptest::prelude::*;
 
     use super::*;
@@ -158,10 +90,10 @@ mod tests {
             (any::<[u8; 16]>(), 1..=84usize, 0..1340usize),
             |(key, vectors, first)| {
                 let n = 16 * vectors;
-                let mut rows = [(); 4].map(|()| vec![0; 2 * n]);
-                Rows::new(&key, n).generate(first, rows.each_mut().map(|row| &mut row[..]));
+                let mut rows = vec![0; 8 * 2 * n];
+                with_token!(|cpu| cpu.aes_rows(&key, n)).generate(first, &mut rows);
                 let cipher = Aes128Enc::new(&key.into());
-                for (row, i) in rows.iter().zip(first as u128..) {
+                for (row, i) in rows.chunks(2 * n).zip(first as u128..) {
                     let expected = (0..n as u128)
                         .step_by(8)
                         .flat_map(|j| encrypt(&cipher, i + (j << 16)));

@@ -1,10 +1,11 @@
-//! Chooses the kernels for this CPU, once.
+//! The back ends by name, and the cap that `LATKEX_BACKEND` sets.
 
 use core::fmt;
-use core::sync::atomic::{AtomicU8, Ordering};
 
 /// A set of kernels. Every back end computes the same bytes.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+///
+/// This is only a name. What lets a kernel run is a token from the CPU check.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Backend {
     /// Plain Rust, for any CPU.
     Portable,
@@ -12,24 +13,21 @@ pub enum Backend {
     Avx2,
     /// The same with 256-bit AES.
     Avx2Vaes,
+    /// The same with AVX-512 F, BW, VL, VBMI2 and VNNI.
+    Avx512,
+    /// Arm's NEON, with the extensions that the CPU has.
+    Neon,
 }
 
 impl Backend {
-    /// Every back end, slowest first.
-    pub const ALL: [Self; 3] = [Self::Portable, Self::Avx2, Self::Avx2Vaes];
-
-    /// The best back end that both the CPU and `LATKEX_BACKEND` allow.
-    #[inline]
-    pub fn active() -> Self {
-        #[cfg(test)]
-        if let Some(forced) = crate::testing::forced_backend() {
-            return forced;
-        }
-        match Self::ALL.get(usize::from(ACTIVE.load(Ordering::Relaxed))) {
-            Some(&backend) => backend,
-            None => Self::choose(),
-        }
-    }
+    /// Every back end, of every kind of CPU.
+    pub const ALL: [Self; 5] = [
+        Self::Portable,
+        Self::Avx2,
+        Self::Avx2Vaes,
+        Self::Avx512,
+        Self::Neon,
+    ];
 
     /// The cap that `LATKEX_BACKEND` sets, if any. [`Self::active`] ignores an unknown value.
     pub fn cap() -> Result<Option<Self>, UnknownBackend> {
@@ -49,31 +47,9 @@ impl Backend {
             Self::Portable => "portable",
             Self::Avx2 => "avx2",
             Self::Avx2Vaes => "avx2-vaes",
+            Self::Avx512 => "avx512",
+            Self::Neon => "neon",
         }
-    }
-
-    pub(crate) fn best_for_cpu() -> Self {
-        #[cfg(target_arch = "x86_64")]
-        {
-            cpufeatures::new!(avx2, "avx2", "bmi1", "bmi2", "popcnt", "aes");
-            cpufeatures::new!(vaes, "vaes");
-            if avx2::get() {
-                return if vaes::get() {
-                    Self::Avx2Vaes
-                } else {
-                    Self::Avx2
-                };
-            }
-        }
-        Self::Portable
-    }
-
-    #[cold]
-    fn choose() -> Self {
-        let best = Self::best_for_cpu();
-        let chosen = Self::cap().ok().flatten().map_or(best, |cap| cap.min(best));
-        ACTIVE.store(chosen as u8, Ordering::Relaxed);
-        chosen
     }
 }
 
@@ -83,9 +59,6 @@ pub struct UnknownBackend;
 
 impl fmt::Display for UnknownBackend {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str("LATKEX_BACKEND must be portable, avx2 or avx2-vaes")
+        f.write_str("LATKEX_BACKEND must be portable, avx2, avx2-vaes, avx512 or neon")
     }
 }
-
-/// An index into `Backend::ALL`; out of range until the first use.
-static ACTIVE: AtomicU8 = AtomicU8::new(u8::MAX);

@@ -1,12 +1,9 @@
-//! SHA-3 and SHAKE (FIPS 202): one stream at a time, or a batch on four lanes.
+//! SHA-3 and SHAKE (FIPS 202): one stream at a time, or a batch on as many lanes as the CPU has.
 
-use crate::secret::wipe;
-
-#[cfg(target_arch = "x86_64")]
-#[allow(unsafe_code)]
-mod avx2;
 mod batch;
-mod permutation;
+mod state;
+
+use state::State;
 
 pub use batch::{Job, run_batch};
 
@@ -90,8 +87,9 @@ impl Sponge {
 
     /// Ends the input.
     pub fn finish(mut self) -> Reader {
-        self.state.pad(0, self.position, self.function);
-        self.position = self.function.rate;
+        let Function { rate, suffix } = self.function;
+        self.state.pad(0, self.position, rate, suffix);
+        self.position = rate;
         Reader(self)
     }
 }
@@ -117,86 +115,6 @@ impl Reader {
     }
 }
 
-/// `LANES` Keccak states, interleaved word by word.
-#[derive(Clone)]
-#[repr(align(32))]
-struct State<const LANES: usize>([[u64; LANES]; 25]);
-
-impl<const LANES: usize> State<LANES> {
-    /// XORs the front of `input` into the bytes `room` of a lane, and returns how many it took.
-    #[inline(always)]
-    fn absorb(&mut self, lane: usize, room: core::ops::Range<usize>, input: &mut &[u8]) -> usize {
-        let taken;
-        (taken, *input) = input.split_at(room.len().min(input.len()));
-        let (head, aligned) = taken.split_at(taken.len().min(room.start.wrapping_neg() % 8));
-        let (words, tail) = aligned.as_chunks();
-        for (i, &byte) in head.iter().enumerate() {
-            self.xor_byte(lane, room.start + i, byte);
-        }
-        for (state, &word) in self.0[room.start.div_ceil(8)..].iter_mut().zip(words) {
-            state[lane] ^= u64::from_le_bytes(word);
-        }
-        for (i, &byte) in tail.iter().enumerate() {
-            self.xor_byte(lane, room.start + taken.len() - tail.len() + i, byte);
-        }
-        taken.len()
-    }
-
-    /// Copies the bytes `ready` of a lane to the front of `output`, and returns how many it gave.
-    #[inline(always)]
-    fn squeeze(
-        &self,
-        lane: usize,
-        ready: core::ops::Range<usize>,
-        output: &mut &mut [u8],
-    ) -> usize {
-        let count = ready.len().min(output.len());
-        let given;
-        (given, *output) = core::mem::take(output).split_at_mut(count);
-        let (head, aligned) = given.split_at_mut(count.min(ready.start.wrapping_neg() % 8));
-        let (words, tail) = aligned.as_chunks_mut();
-        for (i, byte) in head.iter_mut().enumerate() {
-            *byte = self.byte(lane, ready.start + i);
-        }
-        for (state, word) in self.0[ready.start.div_ceil(8)..].iter().zip(words) {
-            *word = state[lane].to_le_bytes();
-        }
-        let tail_start = ready.start + count - tail.len();
-        for (i, byte) in tail.iter_mut().enumerate() {
-            *byte = self.byte(lane, tail_start + i);
-        }
-        count
-    }
-
-    #[inline(always)]
-    fn pad(&mut self, lane: usize, position: usize, function: Function) {
-        self.xor_byte(lane, position, function.suffix);
-        self.xor_byte(lane, function.rate - 1, 0x80);
-    }
-
-    #[inline(always)]
-    fn byte(&self, lane: usize, position: usize) -> u8 {
-        (self.0[position / 8][lane] >> (position % 8 * 8)) as u8
-    }
-
-    #[inline(always)]
-    fn xor_byte(&mut self, lane: usize, position: usize, byte: u8) {
-        self.0[position / 8][lane] ^= u64::from(byte) << (position % 8 * 8);
-    }
-}
-
-impl<const LANES: usize> Default for State<LANES> {
-    fn default() -> Self {
-        Self([[0; LANES]; 25])
-    }
-}
-
-impl<const LANES: usize> Drop for State<LANES> {
-    fn drop(&mut self) {
-        wipe(self.0.as_flattened_mut());
-    }
-}
-
 #[cfg(test)]
 mod tests {
     use alloc::vec;
@@ -207,6 +125,7 @@ mod tests {
     use shake::digest::ExtendableOutput;
 
     use super::*;
+    use crate::simd::keccak::{Batch, Permute, States};
     use crate::testing::{bytes, for_all};
 
     /// Function number `index`, and its output according to an outside library.
@@ -239,6 +158,22 @@ mod tests {
         });
     }
 
+    /// Any number of lanes, so that the scheduler is tested beyond those of this CPU.
+    #[derive(Clone, Copy)]
+    struct OneByOne;
+
+    impl<const LANES: usize> Permute<LANES> for OneByOne {
+        fn permute(self, states: &mut States<LANES>) {
+            for lane in 0..LANES {
+                let mut alone = State(States(states.0.map(|word| [word[lane]])));
+                alone.permute();
+                for (word, [permuted]) in states.0.iter_mut().zip(alone.0.0) {
+                    word[lane] = permuted;
+                }
+            }
+        }
+    }
+
     #[test]
     fn batches_of_mixed_jobs_match_the_library() {
         let shapes = list((0..4usize, 0..300usize, 0..300usize, 0..600usize), 0..12);
@@ -256,7 +191,13 @@ mod tests {
                     Job::new(*function, [&input[..a], &input[a..a + b]], output)
                 },
             );
-            run_batch(&mut jobs.collect::<Vec<_>>());
+            let jobs = &mut jobs.collect::<Vec<_>>()[..];
+            match input[0] % 6 {
+                0 => jobs.run::<2>(OneByOne),
+                1 => jobs.run::<3>(OneByOne),
+                2 => jobs.run::<8>(OneByOne),
+                _ => run_batch(jobs),
+            }
             assert!(outputs.iter().eq(expected.iter().map(|(_, output)| output)));
         });
     }

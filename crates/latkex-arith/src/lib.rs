@@ -1,5 +1,9 @@
 //! The kernels behind [`latkex`](https://docs.rs/latkex): rings, matrices, samplers, packing,
-//! Keccak and AES, on a portable and an AVX2 back end that give identical bytes.
+//! Keccak and AES, on several back ends that give identical bytes.
+//!
+//! From the bottom: `cpu` checks the CPU and hands out tokens. `simd` says, as traits, what a back
+//! end supplies, and `arch` implements those for each token. The public modules are the kernels,
+//! written once against the traits.
 //!
 //! This crate is internal, and its interface changes without notice. Its callers fix every length,
 //! so a wrong one is a bug and panics; `latkex` checks outside input before it gets here.
@@ -24,6 +28,9 @@ pub mod secret;
 #[cfg(feature = "study")]
 pub mod wide;
 
+mod arch;
+mod cpu;
+mod layout;
 mod simd;
 #[cfg(test)]
 mod testing;

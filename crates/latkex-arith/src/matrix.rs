@@ -3,85 +3,16 @@
 //! Matrices are flat and row by row. A *wide* one is 8 × n and a *tall* one n × 8, with n a multiple
 //! of 16.
 
-use crate::aes;
-use crate::keccak::{Job, SHAKE128, run_batch};
 use crate::pack::Layout;
 use crate::secret::{Buffer, Wiped};
 use crate::simd::{LANES, Simd, Vector, dispatch, vectors, vectors_mut};
 
+mod public;
+
+pub use public::{Generator, PublicMatrix};
+
 /// The short side of every matrix but `A`.
 pub const SHORT: usize = 8;
-
-/// How the public matrix grows from its seed.
-#[derive(Clone, Copy, Debug)]
-pub enum Generator {
-    /// AES-128 of each position.
-    Aes,
-    /// SHAKE128 of each row number and the seed.
-    Shake,
-}
-
-/// The public n × n matrix `A`. It is never held whole: four rows are used while still in L1.
-pub struct PublicMatrix {
-    seed: [u8; 16],
-    n: usize,
-    cipher: Option<aes::Rows>,
-}
-
-impl PublicMatrix {
-    /// The matrix for `seed`.
-    pub fn new(generator: Generator, seed: [u8; 16], n: usize) -> Self {
-        assert!(n.is_multiple_of(LANES));
-        let cipher = matches!(generator, Generator::Aes).then(|| aes::Rows::new(&seed, n));
-        Self { seed, n, cipher }
-    }
-
-    /// Adds `A·S` to the tall `sum`, given the wide transpose of `S`.
-    pub fn add_right_product(&self, s_transposed: &[i16], sum: &mut [i16]) {
-        assert!(s_transposed.len() == SHORT * self.n && sum.len() == SHORT * self.n);
-        self.for_each_band(|first, band| {
-            dispatch!(|simd| add_band_times_tall(
-                simd,
-                band,
-                s_transposed,
-                &mut sum[first * SHORT..]
-            ));
-        });
-    }
-
-    /// Adds `S·A` to `sum`. Both are wide.
-    pub fn add_left_product(&self, s: &[i16], sum: &mut [i16]) {
-        assert!(s.len() == SHORT * self.n && sum.len() == SHORT * self.n);
-        self.for_each_band(|first, band| {
-            dispatch!(|simd| add_wide_times_band(simd, &s[first..], band, sum));
-        });
-    }
-
-    fn for_each_band(&self, mut consume: impl FnMut(usize, Band)) {
-        let mut buffer = Buffer::<u8>::zeroed(BAND * 2 * self.n);
-        let mut rest = &mut *buffer;
-        let mut rows: [_; BAND] =
-            core::array::from_fn(|_| rest.split_off_mut(..2 * self.n).unwrap_or_default());
-        for first in (0..self.n).step_by(BAND) {
-            let band = rows.each_mut().map(|row| &mut **row);
-            if let Some(cipher) = &self.cipher {
-                cipher.generate(first, band);
-            } else {
-                let numbers: [_; BAND] =
-                    core::array::from_fn(|i| ((first + i) as u16).to_le_bytes());
-                let mut numbers = numbers.iter().map(|number| &number[..]);
-                run_batch(&mut band.map(|row| {
-                    Job::new(
-                        SHAKE128,
-                        [numbers.next().unwrap_or_default(), &self.seed],
-                        row,
-                    )
-                }));
-            }
-            consume(first, rows.each_ref().map(|row| row.as_chunks().0));
-        }
-    }
-}
 
 /// Adds `wide·tall` to the 8 × 8 `sum`.
 pub fn add_product(wide: &[i16], tall: &[i16], sum: &mut [i16]) {
@@ -152,69 +83,14 @@ fn sample(cdf: &[i16], random: &[u8], samples: &mut [i16]) {
     });
 }
 
-const BAND: usize = 4;
-
-/// Consecutive rows of `A`, as little-endian words.
-type Band<'a> = [&'a [[u8; 2 * LANES]]; BAND];
-
-// Both products work on four rows of `A` and two of `S` at once. That is eight multiplications for
-// six loads, which keeps the multipliers busier than the load ports.
-
-#[inline(always)]
-fn add_band_times_tall<S: Simd>(simd: S, band: Band, s_transposed: &[i16], sum: &mut [i16]) {
-    let len = band[0].len();
-    let band = [band[0], &band[1][..len], &band[2][..len], &band[3][..len]];
-    for pair in (0..SHORT).step_by(2) {
-        let s = &vectors(s_transposed)[pair * len..];
-        let (s0, s1) = (&s[..len], &s[len..][..len]);
-        let mut dots = [simd.splat(0); 2 * BAND];
-        for k in 0..len {
-            let (s0, s1) = (simd.load(&s0[k]), simd.load(&s1[k]));
-            for i in 0..BAND {
-                let a = simd.load_bytes(&band[i][k]);
-                dots[2 * i] = dots[2 * i] + a * s0;
-                dots[2 * i + 1] = dots[2 * i + 1] + a * s1;
-            }
-        }
-        for (index, dot) in S::Vector::sums(dots).into_iter().enumerate() {
-            let sum = &mut sum[index / 2 * SHORT + pair + index % 2];
-            *sum = sum.wrapping_add(dot);
-        }
-    }
-}
-
-/// `s` starts at the column that meets the band's first row.
-#[inline(always)]
-fn add_wide_times_band(simd: impl Simd, s: &[i16], band: Band, sum: &mut [i16]) {
-    let len = band[0].len();
-    let band = [band[0], &band[1][..len], &band[2][..len], &band[3][..len]];
-    for pair in (0..SHORT).step_by(2) {
-        let mut factors = [[simd.splat(0); 2]; BAND];
-        for (i, factors) in factors.iter_mut().enumerate() {
-            let at = pair * len * LANES + i;
-            *factors = [simd.splat(s[at]), simd.splat(s[at + len * LANES])];
-        }
-        let (sum0, sum1) = vectors_mut(sum)[pair * len..].split_at_mut(len);
-        let sum1 = &mut sum1[..len];
-        for k in 0..len {
-            let (mut total0, mut total1) = (simd.load(&sum0[k]), simd.load(&sum1[k]));
-            for i in 0..BAND {
-                let a = simd.load_bytes(&band[i][k]);
-                total0 = total0 + a * factors[i][0];
-                total1 = total1 + a * factors[i][1];
-            }
-            total0.store(&mut sum0[k]);
-            total1.store(&mut sum1[k]);
-        }
-    }
-}
-
 #[cfg(test)]
 mod tests {
     use alloc::vec;
     use alloc::vec::Vec;
 
+    use aes::cipher::{BlockCipherEncrypt, KeyInit};
     use proptest::prelude::*;
+    use shake::digest::ExtendableOutput;
 
     use super::*;
     use crate::testing::{for_all, on_each_backend, words};
@@ -230,38 +106,56 @@ mod tests {
         sum.iter().enumerate().map(entry).collect()
     }
 
+    /// `A` by the draft's definition, from outside libraries.
+    fn plain_matrix(generator: Generator, seed: [u8; 16], n: usize) -> Vec<i16> {
+        let (mut bytes, cipher) = (vec![0; 2 * n * n], aes::Aes128Enc::new(&seed.into()));
+        for (row, i) in bytes.chunks_mut(2 * n).zip(0u16..) {
+            match generator {
+                Generator::Shake => {
+                    shake::Shake128::digest_xof([&i.to_le_bytes()[..], &seed].concat(), row)
+                }
+                Generator::Aes => {
+                    for (block, j) in row.as_chunks_mut().0.iter_mut().zip((0..).step_by(8)) {
+                        *block = (u128::from(i) | j << 16).to_le_bytes();
+                        cipher.encrypt_block(block.into());
+                    }
+                }
+            }
+        }
+        let words = bytes.as_chunks().0.iter();
+        words.copied().map(i16::from_le_bytes).collect()
+    }
+
     #[test]
     fn products_match_the_schoolbook() {
-        const N: usize = 48;
-        for_all(
-            16,
-            (any::<[u8; 16]>(), words(SHORT * N), words(SHORT * N)),
-            |(seed, s, e)| {
-                let s_transposed = transposed(&s);
-                for generator in [Generator::Aes, Generator::Shake] {
-                    let (matrix, mut a) = (PublicMatrix::new(generator, seed, N), Vec::new());
-                    matrix.for_each_band(|_, band| {
-                        a.extend(
-                            band.concat()
-                                .as_flattened()
-                                .as_chunks()
-                                .0
-                                .iter()
-                                .copied()
-                                .map(i16::from_le_bytes),
-                        );
-                    });
-                    let (mut right, mut left) = (e.clone(), e.clone());
-                    matrix.add_right_product(&s_transposed, &mut right);
-                    assert_eq!(right, schoolbook(&a, &s, N, &e));
-                    matrix.add_left_product(&s, &mut left);
-                    assert_eq!(left, schoolbook(&s, &a, N, &e));
-                }
-                let mut small = e[..64].to_vec();
-                add_product(&e, &s, &mut small);
-                assert_eq!(small, schoolbook(&e, &s, N, &e[..64]));
-            },
+        const MOST: usize = SHORT * 9 * LANES;
+        let inputs = (
+            any::<[u8; 16]>(),
+            1..=9usize,
+            any::<bool>(),
+            words(MOST),
+            words(MOST),
         );
+        for_all(48, inputs, |(seed, vectors, small, s, e)| {
+            let (n, bound) = (LANES * vectors, if small { 127 } else { 1 << 15 });
+            let s: Vec<i16> = s[..SHORT * n]
+                .iter()
+                .map(|&s| if small { s % 128 } else { s })
+                .collect();
+            let e = &e[..SHORT * n];
+            for generator in [Generator::Aes, Generator::Shake] {
+                let matrix = PublicMatrix::new(generator, seed, n).for_secrets_within(bound);
+                let a = plain_matrix(generator, seed, n);
+                let (mut right, mut left) = (e.to_vec(), e.to_vec());
+                matrix.add_right_product(&transposed(&s), &mut right);
+                assert_eq!(right, schoolbook(&a, &s, n, e));
+                matrix.add_left_product(&s, &mut left);
+                assert_eq!(left, schoolbook(&s, &a, n, e));
+            }
+            let mut square = e[..64].to_vec();
+            add_product(e, &s, &mut square);
+            assert_eq!(square, schoolbook(e, &s, n, &e[..64]));
+        });
     }
 
     #[test]

@@ -1,43 +1,12 @@
 //! Lists of values of up to 16 bits, as bytes.
 
+pub use crate::layout::Layout;
 use crate::secret::Wiped;
 use crate::simd::{Simd, Vector, dispatch, vectors, vectors_mut};
 
 const WINDOW: usize = 32;
 
-/// The width of each value, and the order of its bits.
-#[derive(Clone, Copy, Debug)]
-pub struct Layout {
-    width: usize,
-    big_endian: bool,
-}
-
 impl Layout {
-    /// The list is the integer `Σ xᵢ·2^(width·i)`, written low byte first.
-    #[inline]
-    pub const fn little_endian(width: usize) -> Self {
-        assert!(1 <= width && width <= 16);
-        Self {
-            width,
-            big_endian: false,
-        }
-    }
-
-    /// Each value is written high bit first, and each byte fills from its high bit.
-    #[inline]
-    pub const fn big_endian(width: usize) -> Self {
-        Self {
-            big_endian: true,
-            ..Self::little_endian(width)
-        }
-    }
-
-    /// The size of `count` values.
-    #[inline]
-    pub const fn bytes(self, count: usize) -> usize {
-        count * self.width / 8
-    }
-
     /// Writes the low bits of each value. The count must be a multiple of 16.
     pub fn pack(self, values: &[i16], bytes: &mut [u8]) {
         dispatch!(|simd| self.pack_mapped(
@@ -75,12 +44,12 @@ impl Layout {
         while let Some(window) = bytes.first_chunk_mut() {
             let Some(values) = values.next() else { break };
             map(simd.load(values)).pack(self, window);
-            bytes = &mut bytes[2 * self.width..];
+            bytes = &mut bytes[2 * self.width()..];
         }
         // A vector touches a whole window whatever its width, so the last ones need more room.
         let mut roomy = Wiped::<u8, { 2 * WINDOW }>::default();
         for (i, values) in values.enumerate() {
-            let Some(window) = roomy[2 * self.width * i..].first_chunk_mut() else {
+            let Some(window) = roomy[2 * self.width() * i..].first_chunk_mut() else {
                 break;
             };
             map(simd.load(values)).pack(self, window);
@@ -102,7 +71,7 @@ impl Layout {
         while let Some(window) = rest.first_chunk() {
             let Some(values) = values.next() else { return };
             map(simd.unpack(self, window)).store(values);
-            rest = &rest[2 * self.width..];
+            rest = &rest[2 * self.width()..];
         }
         let mut roomy = Wiped::<u8, { 2 * WINDOW }>::default();
         match bytes.last_chunk::<WINDOW>() {
@@ -110,27 +79,12 @@ impl Layout {
             None => roomy[WINDOW - bytes.len()..WINDOW].copy_from_slice(bytes),
         }
         for (i, values) in values.enumerate() {
-            let Some(window) = roomy[WINDOW - rest.len() + 2 * self.width * i..].first_chunk()
+            let Some(window) = roomy[WINDOW - rest.len() + 2 * self.width() * i..].first_chunk()
             else {
                 break;
             };
             map(simd.unpack(self, window)).store(values);
         }
-    }
-
-    #[inline(always)]
-    pub(crate) const fn width(self) -> usize {
-        self.width
-    }
-
-    #[inline(always)]
-    pub(crate) const fn is_big_endian(self) -> bool {
-        self.big_endian
-    }
-
-    #[inline(always)]
-    pub(crate) const fn mask(self) -> i16 {
-        (u16::MAX >> (16 - self.width)) as i16
     }
 }
 
@@ -145,11 +99,11 @@ mod tests {
     fn pack_bit_by_bit(layout: Layout, values: &[i16]) -> Vec<u8> {
         let mut bytes = vec![0; layout.bytes(values.len())];
         for at in 0..8 * bytes.len() {
-            let (mut from, mut to) = (at % layout.width, at % 8);
-            if layout.big_endian {
-                (from, to) = (layout.width - 1 - from, 7 - to);
+            let (mut from, mut to) = (at % layout.width(), at % 8);
+            if layout.is_big_endian() {
+                (from, to) = (layout.width() - 1 - from, 7 - to);
             }
-            bytes[at / 8] |= ((values[at / layout.width] >> from & 1) as u8) << to;
+            bytes[at / 8] |= ((values[at / layout.width()] >> from & 1) as u8) << to;
         }
         bytes
     }

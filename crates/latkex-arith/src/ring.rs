@@ -9,8 +9,10 @@ use crate::secret::Wiped;
 use crate::simd::{Simd, Vector, dispatch, vectors, vectors_mut};
 
 mod compress;
+mod dot;
 mod modular;
 mod ntt;
+mod plan;
 #[cfg(feature = "study")]
 mod reconcile;
 mod sample;

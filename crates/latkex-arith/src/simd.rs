@@ -1,60 +1,67 @@
-//! Sixteen 16-bit lanes. Kernels are written once against these traits.
+//! What a back end supplies, as traits on its token. Kernels are written once against these.
 //!
-//! Everything that a kernel calls must be `#[inline(always)]`, and must not be a closure: code that
-//! is left out of line loses the CPU features of [`dispatch`] and runs many times slower.
+//! The lanes are sixteen of 16 bits. There are no 32-bit lanes: only sums of products want them,
+//! and CPUs widen in ways too different to share, so each does it inside a method of its own
+//! ([`Simd::montgomery_sum`], [`frodo::Products`]).
+//!
+//! Everything that a kernel calls must be `#[inline(always)]`, closures too: code that is left out
+//! of line loses the CPU features of [`dispatch`] and runs many times slower.
 
 use core::ops::{Add, BitAnd, BitOr, BitXor, Mul, Shl, Shr, Sub};
 
-use crate::pack::Layout;
+use crate::layout::Layout;
 
-#[cfg(target_arch = "x86_64")]
-#[allow(unsafe_code)]
-pub(crate) mod avx2;
-pub(crate) mod portable;
+pub(crate) mod frodo;
+pub(crate) mod keccak;
 
 pub(crate) const LANES: usize = 16;
 
-/// Runs `$body` with `$simd` bound to the active back end.
+/// Evaluates `$body` with `$token` bound to the token of the active back end.
+macro_rules! with_token {
+    (|$token:ident| $body:expr) => {
+        match $crate::cpu::Cpu::active() {
+            #[cfg(target_arch = "x86_64")]
+            $crate::cpu::Cpu::Avx2($token) => $body,
+            #[cfg(all(target_arch = "aarch64", target_feature = "neon"))]
+            $crate::cpu::Cpu::Neon($token) => $body,
+            $crate::cpu::Cpu::Portable($token) => $body,
+        }
+    };
+}
+pub(crate) use with_token;
+
+/// The same, with `$body` compiled for that back end's instructions.
 macro_rules! dispatch {
     (|$simd:pat_param| $body:expr) => {
-        match $crate::simd::Active::get() {
-            #[cfg(target_arch = "x86_64")]
-            $crate::simd::Active::Avx2(avx2) => avx2.run(
-                #[inline(always)]
-                || {
-                    let $simd = avx2;
-                    $body
-                },
-            ),
-            $crate::simd::Active::Portable(portable) => portable.run(|| {
-                let $simd = portable;
+        $crate::simd::with_token!(|token| $crate::simd::Simd::run(
+            token,
+            #[inline(always)]
+            || {
+                let $simd = token;
                 $body
-            }),
-        }
+            }
+        ))
     };
 }
 pub(crate) use dispatch;
 
-pub(crate) enum Active {
-    #[cfg(target_arch = "x86_64")]
-    Avx2(avx2::Avx2),
-    Portable(portable::Portable),
+/// How a back end best multiplies by a constant modulo `q`. Both take three multiplications.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Scaling {
+    /// Two of them are [`Vector::mul_high`]. Its results are the smaller.
+    Montgomery,
+    /// One is [`Vector::mul_rounded`], and the last can fuse with a subtraction.
+    #[allow(dead_code, reason = "only some kinds of CPU prefer it")]
+    Barrett,
 }
 
-impl Active {
-    #[inline]
-    pub(crate) fn get() -> Self {
-        #[cfg(target_arch = "x86_64")]
-        if let Some(avx2) = avx2::Avx2::if_active() {
-            return Self::Avx2(avx2);
-        }
-        Self::Portable(portable::Portable)
-    }
-}
-
-/// Proof that a back end can run, and the only source of its vectors.
+/// The only source of a back end's vectors.
 pub(crate) trait Simd: Copy {
     type Vector: Vector;
+    const SCALING: Scaling = Scaling::Montgomery;
+
+    /// Compiles whatever is inlined into `kernel` for this CPU, and runs it.
+    fn run<R>(self, kernel: impl FnOnce() -> R) -> R;
 
     fn splat(self, value: i16) -> Self::Vector;
     fn load(self, values: &[i16; LANES]) -> Self::Vector;
@@ -62,6 +69,23 @@ pub(crate) trait Simd: Copy {
     fn load_bytes(self, bytes: &[u8; 2 * LANES]) -> Self::Vector;
     /// Reads sixteen values from the start of `window`.
     fn unpack(self, layout: Layout, window: &[u8; 2 * LANES]) -> Self::Vector;
+
+    /// `Σ a·b / 2¹⁶` modulo an odd `Q` below 2¹⁴. Takes factors within `Q`, and at most `2¹⁵/Q`
+    /// terms; the result is within `3Q/4` for each term.
+    #[inline(always)]
+    fn montgomery_sum<const Q: i16>(self, terms: &[[Self::Vector; 2]]) -> Self::Vector {
+        let (q, inverse) = (self.splat(Q), self.splat(const { inverse(Q) }));
+        let mut sum = self.splat(0);
+        for &[a, b] in terms {
+            sum = sum + a.mul_high(b) - (a * (b * inverse)).mul_high(q);
+        }
+        sum
+    }
+}
+
+/// `q⁻¹` modulo 2¹⁶: odd numbers there have an order that divides 2¹⁴.
+pub(crate) const fn inverse(q: i16) -> i16 {
+    q.wrapping_pow((1 << 14) - 1)
 }
 
 /// Arithmetic wraps, `*` keeps the low half, and `>>` shifts in zeros.

@@ -5,20 +5,18 @@ use core::cell::Cell;
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed, TestRunner};
 
-use crate::backend::Backend;
+use crate::cpu::Cpu;
 
-std::thread_local!(static FORCED: Cell<Option<Backend>> = const { Cell::new(None) });
+std::thread_local!(static FORCED: Cell<Option<Cpu>> = const { Cell::new(None) });
 
-pub(crate) fn forced_backend() -> Option<Backend> {
+pub(crate) fn forced_cpu() -> Option<Cpu> {
     FORCED.get()
 }
 
+/// Also runs each back end without each of its optional features.
 pub(crate) fn on_each_backend(mut test: impl FnMut()) {
-    for backend in Backend::ALL
-        .into_iter()
-        .filter(|&backend| backend <= Backend::best_for_cpu())
-    {
-        FORCED.set(Some(backend));
+    for cpu in Cpu::variants() {
+        FORCED.set(Some(cpu));
         test();
     }
     FORCED.set(None);

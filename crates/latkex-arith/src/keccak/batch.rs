@@ -1,6 +1,8 @@
-//! Schedules independent hashes onto the four lanes of one permutation.
+//! Schedules independent hashes onto the lanes of one permutation.
 
 use super::{Function, SHAKE128, State};
+use crate::simd::keccak::{Batch, Keccak, Permute, States};
+use crate::simd::with_token;
 
 /// One hash in a batch.
 pub struct Job<'a> {
@@ -39,7 +41,7 @@ impl<'a> Job<'a> {
             position += state.absorb(lane, position..rate, part);
         }
         if position < rate {
-            state.pad(lane, position, self.function);
+            state.pad(lane, position, rate, self.function.suffix);
             self.input = None;
         }
         true
@@ -54,40 +56,36 @@ impl<'a> Job<'a> {
 
 /// Runs every job. A lane takes the next job as soon as it is free, so put long jobs first.
 pub fn run_batch(jobs: &mut [Job]) {
-    #[cfg(target_arch = "x86_64")]
-    if let Some(avx2) = crate::simd::avx2::Avx2::if_active() {
-        return run_on_four_lanes(avx2, jobs);
-    }
-    for job in jobs {
-        job.finish_alone(&mut State::default());
-    }
+    with_token!(|cpu| cpu.run_batch(jobs));
 }
 
-#[cfg(target_arch = "x86_64")]
-fn run_on_four_lanes(avx2: crate::simd::avx2::Avx2, jobs: &mut [Job]) {
-    let (mut state, mut waiting) = (State::<4>::default(), jobs.iter_mut());
-    let mut lanes: [Option<&mut Job>; 4] = core::array::from_fn(|_| waiting.next());
-    loop {
-        let (mut busy, mut last_busy) = (0, 0);
-        for (lane, slot) in lanes.iter_mut().enumerate() {
-            while let Some(job) = slot {
-                if job.advance(&mut state, lane) {
-                    (busy, last_busy) = (busy + 1, lane);
-                    break;
+impl Batch for &mut [Job<'_>] {
+    fn run<const LANES: usize>(self, cpu: impl Permute<LANES> + Permute<1>) {
+        let (mut state, mut waiting) = (State::<LANES>::default(), self.iter_mut());
+        let mut lanes: [Option<&mut Job>; LANES] = core::array::from_fn(|_| waiting.next());
+        loop {
+            let (mut busy, mut last_busy) = (0, 0);
+            for (lane, slot) in lanes.iter_mut().enumerate() {
+                while let Some(job) = slot {
+                    if job.advance(&mut state, lane) {
+                        (busy, last_busy) = (busy + 1, lane);
+                        break;
+                    }
+                    *slot = waiting.next();
+                    state.0.0.iter_mut().for_each(|word| word[lane] = 0);
                 }
-                *slot = waiting.next();
-                state.0.iter_mut().for_each(|word| word[lane] = 0);
             }
-        }
-        match &mut lanes[last_busy] {
-            None => return,
-            // One scalar permutation is faster than four, and two are slower.
-            Some(job) if busy == 1 => {
-                let mut alone = State(state.0.each_ref().map(|word| [word[last_busy]]));
-                alone.permute();
-                return job.finish_alone(&mut alone);
+            match &mut lanes[last_busy] {
+                None => return,
+                // One lane is faster alone, and two are faster together.
+                Some(job) if busy == 1 && LANES > 1 => {
+                    let words = state.0.0.each_ref().map(|word| [word[last_busy]]);
+                    let mut alone = State(States(words));
+                    alone.permute();
+                    return job.finish_alone(&mut alone);
+                }
+                Some(_) => cpu.permute(&mut state.0),
             }
-            Some(_) => state.permute(avx2),
         }
     }
 }

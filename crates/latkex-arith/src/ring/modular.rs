@@ -1,17 +1,15 @@
 //! Lane-wise arithmetic modulo an odd `Q` below 2¹⁴, with the bound of each result.
 
-use crate::simd::{Simd, Vector};
+use crate::simd::{Scaling, Simd, Vector, inverse};
 
 pub(super) struct Modulus<const Q: i16>;
 
-/// A constant ready for [`Modulus::scale`]: `c·2¹⁶` centred, and that times `Q⁻¹` modulo 2¹⁶.
+/// A constant ready for [`Modulus::scale`], as [`Modulus::factor`] prepares it.
 pub(super) type Factor<T> = [T; 2];
 
 impl<const Q: i16> Modulus<Q> {
     /// `⌊2¹⁵/Q⌉`
     const RECIPROCAL: i16 = (((1 << 15) + Q as i32 / 2) / Q as i32) as i16;
-    /// `Q⁻¹` modulo 2¹⁶: odd numbers there have an order that divides 2¹⁴.
-    const INVERSE: i16 = Q.wrapping_pow((1 << 14) - 1);
 
     /// Takes any `x`; the result is within [`Self::reduced_bound`], which is below `Q`.
     #[inline(always)]
@@ -26,16 +24,21 @@ impl<const Q: i16> Modulus<Q> {
         x + (x.is_negative() & simd.splat(Q))
     }
 
-    /// `x·c` by Montgomery's method. Takes any `x`; the result is within [`Self::scaled_bound`].
+    /// `x·c`. Takes any `x`; the result is within [`Self::scaled_bound`].
     #[inline(always)]
     pub(super) fn scale<S: Simd>(simd: S, x: S::Vector, factor: Factor<S::Vector>) -> S::Vector {
-        x.mul_high(factor[0]) - (x * factor[1]).mul_high(simd.splat(Q))
+        Self::scale_by(S::SCALING, x, factor, simd.splat(Q))
     }
 
-    /// `a·b / 2¹⁶`. Takes both within `Q`; the result is within `3Q/4`.
     #[inline(always)]
-    pub(super) fn montgomery_product<S: Simd>(simd: S, a: S::Vector, b: S::Vector) -> S::Vector {
-        Self::scale(simd, a, [b, b * simd.splat(Self::INVERSE)])
+    fn scale_by<V: Vector>(scaling: Scaling, x: V, factor: Factor<V>, q: V) -> V {
+        match scaling {
+            // The two products have equal low halves, so their high halves differ by the exact
+            // quotient by 2¹⁶.
+            Scaling::Montgomery => x.mul_high(factor[0]) - (x * factor[1]).mul_high(q),
+            // The true difference fits a lane, so the low halves are enough.
+            Scaling::Barrett => x * factor[0] - x.mul_rounded(factor[1]) * q,
+        }
     }
 
     pub(super) const fn reduced_bound(input: i32) -> i32 {
@@ -43,14 +46,32 @@ impl<const Q: i16> Modulus<Q> {
         Q as i32 / 2 + ((input * drift) >> 15) + 2
     }
 
-    pub(super) const fn scaled_bound(input: i32) -> i32 {
-        Q as i32 / 2 + ((input * (Q as i32 / 2)) >> 16) + 2
+    pub(super) const fn scaled_bound(scaling: Scaling, input: i32) -> i32 {
+        let growth = match scaling {
+            Scaling::Montgomery => Q as i32 / 2,
+            Scaling::Barrett => Q as i32,
+        };
+        Q as i32 / 2 + ((input * growth) >> 16) + 2
     }
 
-    pub(super) const fn factor(constant: i32) -> Factor<i16> {
-        let value = (((constant as i64) << 16) % Q as i64) as i16;
-        let centred = if value > Q / 2 { value - Q } else { value };
-        [centred, centred.wrapping_mul(Self::INVERSE)]
+    /// Takes `c` in `[0, Q)`. For constants only.
+    pub(super) const fn factor(scaling: Scaling, c: i32) -> Factor<i16> {
+        let q = Q as i32;
+        match scaling {
+            // `c·2¹⁶` centred, and that times `Q⁻¹` modulo 2¹⁶.
+            Scaling::Montgomery => {
+                let centred = (((c << 16) + q / 2) % q - q / 2) as i16;
+                [centred, centred.wrapping_mul(inverse(Q))]
+            }
+            // `c` centred, and `⌊c·2¹⁵/Q⌉`.
+            Scaling::Barrett => {
+                let centred = (c + q / 2) % q - q / 2;
+                [
+                    centred as i16,
+                    ((centred << 15) + q / 2).div_euclid(q) as i16,
+                ]
+            }
+        }
     }
 
     /// For constants only.
@@ -77,12 +98,13 @@ mod tests {
     use crate::simd::dispatch;
     use crate::testing::on_each_backend;
 
-    fn whole_domain<const Q: i16>() {
+    fn whole_domain<const Q: i16>(scaling: Scaling) {
         let q = i32::from(Q);
-        // The second constant's factor is the largest there is.
+        // The middle two are the worst for Montgomery's method and for Barrett's.
         for constant in [
             1,
             q / 2 * Modulus::<Q>::power(65536 % q, Q as usize - 2) % q,
+            q / 2 * Modulus::<Q>::power(32768 % q, Q as usize - 2) % q,
             q - 1,
         ] {
             for start in (i16::MIN..=i16::MAX).step_by(16) {
@@ -91,11 +113,11 @@ mod tests {
                 dispatch!(|simd| {
                     let (x, factor) = (
                         simd.load(&inputs),
-                        splat_factor(simd, Modulus::<Q>::factor(constant)),
+                        splat_factor(simd, Modulus::<Q>::factor(scaling, constant)),
                     );
                     Modulus::<Q>::reduce(simd, x).store(&mut reduced);
                     Modulus::<Q>::canonical(simd, x).store(&mut canonical);
-                    Modulus::<Q>::scale(simd, x, factor).store(&mut scaled);
+                    Modulus::<Q>::scale_by(scaling, x, factor, simd.splat(Q)).store(&mut scaled);
                 });
                 for i in 0..16 {
                     let [x, reduced, canonical, scaled] =
@@ -107,7 +129,7 @@ mod tests {
                     );
                     assert!(
                         (x * constant - scaled) % q == 0
-                            && scaled.abs() <= Modulus::<Q>::scaled_bound(x.abs())
+                            && scaled.abs() <= Modulus::<Q>::scaled_bound(scaling, x.abs())
                     );
                 }
             }
@@ -116,7 +138,9 @@ mod tests {
 
     #[test]
     fn every_input_reduces_within_its_bound() {
-        on_each_backend(whole_domain::<3329>);
-        on_each_backend(whole_domain::<12289>);
+        for scaling in [Scaling::Montgomery, Scaling::Barrett] {
+            on_each_backend(|| whole_domain::<3329>(scaling));
+            on_each_backend(|| whole_domain::<12289>(scaling));
+        }
     }
 }

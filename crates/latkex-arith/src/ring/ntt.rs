@@ -1,12 +1,21 @@
-//! The number-theoretic transform, and products of transformed polynomials.
+//! The number-theoretic transform, laid out so that no butterfly pairs two lanes of one vector.
 //!
 //! This is the textbook transform that bit-reverses its input and then merges blocks of doubling
-//! size. Its first four layers would pair lanes of one vector, so they run before the reversal,
-//! where they pair whole vectors. The reversal itself is a transposition of 16 × 16 tiles.
+//! size: layer `l` pairs the entries whose indices differ in bit `l`. For `N = 256`, write an index
+//! as `vvvv llll`, a vector and a lane.
+//!
+//! 1. Layers 0 to 3 would pair lanes. But reversal takes their bits from `vvvv`, so they run before
+//!    it, on whole vectors, with one twiddle for all lanes.
+//! 2. Reversal swaps the two halves of the index and reverses each. The swap is a 16 × 16
+//!    transposition, and reversing only renames the vectors before it and after it.
+//! 3. Layers 4 and up now pair whole vectors too, with a twiddle for each lane.
+//!
+//! A longer polynomial is `N/256` such tiles. The result is in natural order, where FIPS 203
+//! (Algorithms 9 and 10) has it bit-reversed, so ML-KEM transposes when it samples or encodes.
 
 use super::modular::{Factor, Modulus, splat_factor};
+use super::plan::{Plan, USUAL_ROOT};
 use super::{NttPoly, Poly};
-
 use crate::simd::{LANES, Simd, Vector, dispatch, vectors, vectors_mut};
 
 /// Repeats a statement for each listed layer, so that strides and bounds are constants.
@@ -18,11 +27,18 @@ macro_rules! for_layers {
 }
 
 impl<const Q: i16, const N: usize> Poly<Q, N> {
-    /// The forward transform.
+    /// The forward transform. Takes coefficients within `q`, and gives entries within `q`.
     #[inline]
     pub fn ntt(&self) -> NttPoly<Q, N> {
+        self.ntt_at::<USUAL_ROOT>()
+    }
+
+    /// The same for a format that fixes another `ψ`. Only where the ring splits fully may the results
+    /// be multiplied.
+    #[inline]
+    pub fn ntt_at<const PSI: i32>(&self) -> NttPoly<Q, N> {
         let mut result = NttPoly::default();
-        dispatch!(|simd| Plan::<Q, N>::forward(simd, &self.0, &mut result.0));
+        dispatch!(|simd| Plan::<_, Q, N, PSI>::forward(simd, &self.0, &mut result.0));
         result
     }
 }
@@ -30,23 +46,15 @@ impl<const Q: i16, const N: usize> Poly<Q, N> {
 impl<const Q: i16, const N: usize> NttPoly<Q, N> {
     /// The inverse transform.
     #[inline]
-    pub fn inverse_ntt(mut self) -> Poly<Q, N> {
-        let mut result = Poly::default();
-        dispatch!(|simd| Plan::<Q, N>::inverse(simd, &mut self.0, &mut result.0));
-        result
+    pub fn inverse_ntt(self) -> Poly<Q, N> {
+        self.inverse_ntt_at::<USUAL_ROOT>()
     }
 
-    /// `Σ aᵢ·bᵢ`
+    /// Undoes [`Poly::ntt_at`].
     #[inline]
-    pub fn dot<const K: usize>(a: [&Self; K], b: [&Self; K]) -> Self {
-        // Each product is within 3Q/4, and they are added without reduction.
-        const { assert!(K * Plan::<Q, N>::DEGREE * Q as usize <= i16::MAX as usize) };
-        let mut result = Self::default();
-        let (a, b) = (a.map(|a| &*a.0), b.map(|b| &*b.0));
-        dispatch!(|simd| match Plan::<Q, N>::DEGREE {
-            1 => Plan::<Q, N>::dot_of_values(simd, a, b, &mut result.0),
-            _ => Plan::<Q, N>::dot_of_pairs(simd, a, b, &mut result.0),
-        });
+    pub fn inverse_ntt_at<const PSI: i32>(mut self) -> Poly<Q, N> {
+        let mut result = Poly::default();
+        dispatch!(|simd| Plan::<_, Q, N, PSI>::inverse(simd, &mut self.0, &mut result.0));
         result
     }
 }
@@ -60,7 +68,6 @@ pub(super) fn bit_reverse<const N: usize>(from: &[i16; N], to: &mut [i16; N]) {
 }
 
 const TILE: usize = LANES * LANES;
-const LIMIT: i32 = i16::MAX as i32;
 
 /// Every `N/256`-th vector from `index` on, in bit-reversed order.
 #[inline(always)]
@@ -91,105 +98,9 @@ const fn mirror<const N: usize>(tile: usize) -> usize {
 
 const REVERSED: [usize; LANES] = [0, 8, 4, 12, 2, 10, 6, 14, 1, 9, 5, 13, 3, 11, 7, 15];
 
-/// One factor for each entry of a polynomial.
-#[repr(align(32))]
-struct Factors<const N: usize>(Factor<[i16; N]>);
-
-impl<const N: usize> Factors<N> {
+impl<S: Simd, const Q: i16, const N: usize, const PSI: i32> Plan<S, Q, N, PSI> {
     #[inline(always)]
-    fn splat<S: Simd>(&self, simd: S, entry: usize) -> Factor<S::Vector> {
-        splat_factor(simd, [self.0[0][entry], self.0[1][entry]])
-    }
-
-    #[inline(always)]
-    fn load<S: Simd>(&self, simd: S, vector: usize) -> Factor<S::Vector> {
-        [
-            simd.load(&vectors(&self.0[0])[vector]),
-            simd.load(&vectors(&self.0[1])[vector]),
-        ]
-    }
-}
-
-/// The constants of one ring's transform.
-struct Plan<const Q: i16, const N: usize>;
-
-impl<const Q: i16, const N: usize> Plan<Q, N> {
-    /// `ψ`, of order `2^(LAYERS+1)`. The formats fix the choice.
-    const ROOT: i32 = match (Q, N) {
-        (3329, 256) => 17,
-        (12289, 512) => 49,
-        (12289, 1024) => 7,
-        _ => panic!("no root of unity is listed for this ring"),
-    };
-    /// The degree of the factors of `Xᴺ + 1`.
-    const DEGREE: usize = if (Q as usize - 1).is_multiple_of(2 * N) {
-        1
-    } else {
-        2
-    };
-    const LAYERS: usize = (N / Self::DEGREE).ilog2() as usize;
-
-    const FORWARD: &'static Factors<N> = &Self::twiddles(Self::ROOT);
-    const INVERSE: &'static Factors<N> =
-        &Self::twiddles(Modulus::<Q>::power(Self::ROOT, Q as usize - 2));
-    const UNDO_DOUBLING: Factor<i16> =
-        Modulus::<Q>::factor(Modulus::<Q>::power(1 << Self::LAYERS, Q as usize - 2));
-    const UNDO_MONTGOMERY: Factor<i16> = Modulus::<Q>::factor((1 << 16) % Q as i32);
-
-    /// The forward layers that would overflow unless they first reduce their unscaled input.
-    const FORWARD_REDUCES: [bool; 10] = {
-        let (mut reduces, mut bound, mut layer) = ([false; 10], Q as i32, 0);
-        while layer < Self::LAYERS {
-            let scaled = Modulus::<Q>::scaled_bound(bound);
-            reduces[layer] = bound + scaled > LIMIT;
-            bound = scaled
-                + if reduces[layer] {
-                    Modulus::<Q>::reduced_bound(bound)
-                } else {
-                    bound
-                };
-            assert!(bound <= LIMIT);
-            layer += 1;
-        }
-        reduces
-    };
-
-    /// The inverse layers whose sums would overflow the next layer unless reduced.
-    const INVERSE_REDUCES: [bool; 10] = {
-        let (mut reduces, mut bound, mut layer) = ([false; 10], Q as i32, Self::LAYERS);
-        while layer > 0 {
-            layer -= 1;
-            assert!(2 * bound <= LIMIT);
-            reduces[layer] = layer > 0 && 4 * bound > LIMIT;
-            let sum = if reduces[layer] {
-                Modulus::<Q>::reduced_bound(2 * bound)
-            } else {
-                2 * bound
-            };
-            let scaled = Modulus::<Q>::scaled_bound(2 * bound);
-            bound = if sum > scaled { sum } else { scaled };
-        }
-        reduces
-    };
-
-    /// Entry `2^layer + i` serves position `i` of that layer's blocks. Where the last layer is
-    /// missing, its place holds `ψ^(2i+1)`, the value of `X²` at entry `i`.
-    const fn twiddles(root: i32) -> Factors<N> {
-        let mut table = [[0; N]; 2];
-        let mut entry = 1;
-        while entry < N {
-            let layer = entry.ilog2() as usize;
-            let exponent =
-                (2 * (entry - (1 << layer)) + 1) << Self::LAYERS.saturating_sub(layer + 1);
-            [table[0][entry], table[1][entry]] =
-                Modulus::<Q>::factor(Modulus::<Q>::power(root, exponent));
-            entry += 1;
-        }
-        Factors(table)
-    }
-
-    #[inline(always)]
-    fn forward<S: Simd>(simd: S, input: &[i16; N], output: &mut [i16; N]) {
+    fn forward(simd: S, input: &[i16; N], output: &mut [i16; N]) {
         for index in 0..N / TILE {
             let mut tile = load_tile(simd, input, index);
             for_layers!(layer in [0, 1, 2, 3] {
@@ -201,15 +112,15 @@ impl<const Q: i16, const N: usize> Plan<Q, N> {
             });
             store_tile(Vector::transpose(tile), output, index);
         }
-        Self::later_layers::<S, true>(simd, output, 4);
-        Self::later_layers::<S, true>(simd, output, 7);
+        Self::later_layers::<true>(simd, output, 4);
+        Self::later_layers::<true>(simd, output, 7);
     }
 
     /// Uses `input` as scratch space.
     #[inline(always)]
-    fn inverse<S: Simd>(simd: S, input: &mut [i16; N], output: &mut [i16; N]) {
-        Self::later_layers::<S, false>(simd, input, 7);
-        Self::later_layers::<S, false>(simd, input, 4);
+    fn inverse(simd: S, input: &mut [i16; N], output: &mut [i16; N]) {
+        Self::later_layers::<false>(simd, input, 7);
+        Self::later_layers::<false>(simd, input, 4);
         for index in 0..N / TILE {
             let mut tile = S::Vector::transpose(load_tile(simd, input, index));
             for_layers!(layer in [3, 2, 1, 0] {
@@ -229,7 +140,7 @@ impl<const Q: i16, const N: usize> Plan<Q, N> {
 
     /// Up to three layers from `first` on, eight vectors at a time so that they stay in registers.
     #[inline(always)]
-    fn later_layers<S: Simd, const FORWARD: bool>(simd: S, values: &mut [i16; N], first: usize) {
+    fn later_layers<const FORWARD: bool>(simd: S, values: &mut [i16; N], first: usize) {
         let (values, stride) = (vectors_mut(values), 1 << (first - 4));
         let layers = Self::LAYERS.saturating_sub(first).min(3);
         for index in 0..if layers > 0 {
@@ -268,7 +179,7 @@ impl<const Q: i16, const N: usize> Plan<Q, N> {
 
     /// `(a + wb, a − wb)`
     #[inline(always)]
-    fn merge<S: Simd>(
+    fn merge(
         simd: S,
         layer: usize,
         a: S::Vector,
@@ -286,7 +197,7 @@ impl<const Q: i16, const N: usize> Plan<Q, N> {
 
     /// `(a + b, w(a − b))`
     #[inline(always)]
-    fn split<S: Simd>(
+    fn split(
         simd: S,
         layer: usize,
         a: S::Vector,
@@ -299,61 +210,6 @@ impl<const Q: i16, const N: usize> Plan<Q, N> {
             a + b
         };
         (sum, Modulus::<Q>::scale(simd, a - b, w))
-    }
-
-    #[inline(always)]
-    fn dot_of_values<S: Simd, const K: usize>(
-        simd: S,
-        a: [&[i16; N]; K],
-        b: [&[i16; N]; K],
-        output: &mut [i16; N],
-    ) {
-        for (i, output) in vectors_mut(output).iter_mut().enumerate() {
-            let mut sum = simd.splat(0);
-            for k in 0..K {
-                sum = sum
-                    + Modulus::<Q>::montgomery_product(
-                        simd,
-                        simd.load(&vectors(a[k])[i]),
-                        simd.load(&vectors(b[k])[i]),
-                    );
-            }
-            Modulus::<Q>::scale(simd, sum, splat_factor(simd, Self::UNDO_MONTGOMERY)).store(output);
-        }
-    }
-
-    /// FIPS 203, Algorithms 11 and 12.
-    #[inline(always)]
-    fn dot_of_pairs<S: Simd, const K: usize>(
-        simd: S,
-        a: [&[i16; N]; K],
-        b: [&[i16; N]; K],
-        output: &mut [i16; N],
-    ) {
-        let half = N / LANES / 2;
-        for i in 0..half {
-            let [mut constant, mut linear, mut square] = [simd.splat(0); 3];
-            for k in 0..K {
-                let (a0, a1) = (
-                    simd.load(&vectors(a[k])[i]),
-                    simd.load(&vectors(a[k])[half + i]),
-                );
-                let (b0, b1) = (
-                    simd.load(&vectors(b[k])[i]),
-                    simd.load(&vectors(b[k])[half + i]),
-                );
-                constant = constant + Modulus::<Q>::montgomery_product(simd, a0, b0);
-                linear = linear
-                    + Modulus::<Q>::montgomery_product(simd, a0, b1)
-                    + Modulus::<Q>::montgomery_product(simd, a1, b0);
-                square = square + Modulus::<Q>::montgomery_product(simd, a1, b1);
-            }
-            constant =
-                constant + Modulus::<Q>::scale(simd, square, Self::FORWARD.load(simd, half + i));
-            let undo = splat_factor(simd, Self::UNDO_MONTGOMERY);
-            Modulus::<Q>::scale(simd, constant, undo).store(&mut vectors_mut(output)[i]);
-            Modulus::<Q>::scale(simd, linear, undo).store(&mut vectors_mut(output)[half + i]);
-        }
     }
 }
 

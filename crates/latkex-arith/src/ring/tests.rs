@@ -67,16 +67,18 @@ fn newhope_products_match_the_schoolbook() {
 #[cfg(not(miri))]
 fn entries_are_values_at_odd_powers_of_the_root() {
     for_all(2, words(1024), |coefficients| {
-        let entries = Poly::<12289, 1024>::from_coefficients(&coefficients)
-            .ntt()
-            .entries();
-        for (i, &entry) in entries.iter().enumerate() {
-            let point = Modulus::<12289>::power(7, 2 * i + 1);
-            let value = coefficients
-                .iter()
-                .rev()
-                .fold(0, |sum, &c| (sum * point + i32::from(c)).rem_euclid(12289));
-            assert_eq!(i32::from(entry), value);
+        let poly = Poly::<12289, 1024>::from_coefficients(&coefficients);
+        let restored = poly.ntt_at::<1945>().inverse_ntt_at::<1945>();
+        assert_eq!(*restored.coefficients(), *poly.coefficients());
+        for (root, values) in [(7, poly.ntt()), (1945, poly.ntt_at::<1945>())] {
+            for (i, &entry) in values.entries().iter().enumerate() {
+                let point = Modulus::<12289>::power(root, 2 * i + 1);
+                let value = coefficients
+                    .iter()
+                    .rev()
+                    .fold(0, |sum, &c| (sum * point + i32::from(c)).rem_euclid(12289));
+                assert_eq!(i32::from(entry), value);
+            }
         }
     });
 }

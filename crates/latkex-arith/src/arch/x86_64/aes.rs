@@ -1,27 +1,36 @@
 //! AES on AES-NI and on 256-bit VAES.
 
+use alloc::boxed::Box;
 use alloc::vec::Vec;
 use core::arch::x86_64::*;
 
 use zeroize::Zeroize;
 
-use super::CHUNK;
-use crate::backend::Backend;
-use crate::simd::avx2::{Avx2, align_frame};
+use super::align_frame;
+use crate::cpu::native::Avx2;
+use crate::simd::frodo::{self, Aes, BAND, CHUNK};
 
-/// AES-256 in counter mode. Exists only on a CPU with AVX2 and AES-NI.
-pub(super) struct Counter {
+impl Aes for Avx2 {
+    fn aes_rows(self, key: &[u8; 16], n: usize) -> Box<dyn frodo::Rows> {
+        // SAFETY: `self` proves the features.
+        Box::new(unsafe { Rows::new(self, key, n) })
+    }
+
+    fn aes_counter(self, key: &[u8; 32]) -> Box<dyn frodo::Counter> {
+        // SAFETY: `self` proves the features.
+        let keys = unsafe { expand_key(key.as_chunks().0) };
+        Box::new(Counter { cpu: self, keys })
+    }
+}
+
+/// AES-256 in counter mode.
+struct Counter {
+    cpu: Avx2,
     keys: [__m128i; 15],
 }
 
-impl Counter {
-    pub(super) fn new(_: Avx2, key: &[u8; 32]) -> Self {
-        // SAFETY: the `Avx2` proves the features.
-        let keys = unsafe { expand_key(key.as_chunks().0) };
-        Self { keys }
-    }
-
-    pub(super) fn encrypt(&self, first: u64, chunks: &mut [[u8; CHUNK]]) {
+impl frodo::Counter for Counter {
+    fn encrypt(&self, first: u64, chunks: &mut [[u8; CHUNK]]) {
         #[target_feature(enable = "avx2,aes,vaes")]
         fn wide(cipher: &Counter, first: u64, chunks: &mut [[u8; CHUNK]]) {
             // SAFETY: this function has the features of the pair.
@@ -32,10 +41,12 @@ impl Counter {
             // SAFETY: this function has the features of the pair.
             unsafe { cipher.encrypt_as::<[__m128i; 2]>(first, chunks) }
         }
-        // SAFETY: `self` proves AVX2 and AES-NI, and the back end proves VAES.
-        unsafe { (if has_vaes() { wide } else { narrow })(self, first, chunks) }
+        // SAFETY: the token proves the features of the function that it picks.
+        unsafe { (if self.cpu.has_vaes() { wide } else { narrow })(self, first, chunks) }
     }
+}
 
+impl Counter {
     /// # Safety
     /// The CPU must have the features of `P`.
     #[inline(always)]
@@ -65,57 +76,69 @@ impl Drop for Counter {
     }
 }
 
-/// Frodo's matrix from eight rounds of AES-128, not ten. Exists only on a CPU with AVX2 and AES-NI.
+/// Frodo's matrix from eight rounds of AES-128 a block, not ten.
 ///
-/// The first round sends the bytes of `i` and of `j` to different columns, so no S-box of the second
-/// round sees both. After two rounds the state is therefore `f(i) ⊕ g(j)`, and `g` is a table.
-pub(crate) struct Rows {
+/// A block holds `i` in bytes 0 and 1, `j` in bytes 2 and 3, and zeros. The first ShiftRows sends
+/// those four bytes to four different columns, so after the first round each byte of the state
+/// depends on `i` or on `j`, never on both. The second round's S-boxes keep that, and the rest of it
+/// is linear. So the state after two rounds is `R(i, j) = R(i, 0) ⊕ R(0, j) ⊕ R(0, 0)`: one value
+/// for the row, and one from a table that serves every row.
+struct Rows {
+    cpu: Avx2,
     keys: [__m128i; 11],
-    /// `g` for each pair of blocks in a row.
+    /// `R(0, j) ⊕ R(0, 0)` for each pair of blocks in a row.
     columns: Vec<__m256i>,
 }
 
-impl Rows {
-    pub(super) fn new(_: Avx2, key: &[u8; 16], n: usize) -> Self {
-        #[target_feature(enable = "avx2,aes")]
-        fn tabulate(key: &[u8; 16], n: usize) -> Rows {
-            let keys = expand_key(core::slice::from_ref(key));
-            let column = |j| _mm_xor_si128(two_rounds(&keys, 0, j), two_rounds(&keys, 0, 0));
-            let columns = (0..n)
-                .step_by(16)
-                .map(|j| _mm256_set_m128i(column(j + 8), column(j)))
-                .collect();
-            Rows { keys, columns }
-        }
-        // SAFETY: the `Avx2` proves the features.
-        unsafe { tabulate(key, n) }
-    }
-
-    pub(super) fn generate(&self, first: usize, rows: [&mut [u8]; 4]) {
+impl frodo::Rows for Rows {
+    fn generate(&self, first: usize, rows: &mut [u8]) {
         #[target_feature(enable = "avx2,aes,vaes")]
-        fn wide(cipher: &Rows, first: usize, rows: [&mut [u8]; 4]) {
+        fn wide(cipher: &Rows, first: usize, rows: &mut [u8]) {
             // SAFETY: this function has the features of the pair.
             unsafe { cipher.generate_as::<__m256i>(first, rows) }
         }
         #[target_feature(enable = "avx2,aes")]
-        fn narrow(cipher: &Rows, first: usize, rows: [&mut [u8]; 4]) {
+        fn narrow(cipher: &Rows, first: usize, rows: &mut [u8]) {
             // SAFETY: this function has the features of the pair.
             unsafe { cipher.generate_as::<[__m128i; 2]>(first, rows) }
         }
-        // SAFETY: `self` proves AVX2 and AES-NI, and the back end proves VAES.
-        unsafe { (if has_vaes() { wide } else { narrow })(self, first, rows) }
+        let generate = if self.cpu.has_vaes() { wide } else { narrow };
+        let (mut first, mut rest) = (first, rows);
+        while let Some(band) = rest.split_off_mut(..BAND * 32 * self.columns.len()) {
+            // SAFETY: the token proves the features of the function that it picked.
+            unsafe { generate(self, first, band) };
+            first += BAND;
+        }
+    }
+}
+
+impl Rows {
+    #[target_feature(enable = "avx2,aes")]
+    fn new(cpu: Avx2, key: &[u8; 16], n: usize) -> Self {
+        let keys = expand_key(core::slice::from_ref(key));
+        let column = |j| _mm_xor_si128(two_rounds(&keys, 0, j), two_rounds(&keys, 0, 0));
+        let columns = (0..n)
+            .step_by(16)
+            .map(|j| _mm256_set_m128i(column(j + 8), column(j)))
+            .collect();
+        Self { cpu, keys, columns }
     }
 
     /// # Safety
     /// The CPU must have the features of `P`.
     #[inline(always)]
-    unsafe fn generate_as<P: Pair>(&self, first: usize, rows: [&mut [u8]; 4]) {
+    unsafe fn generate_as<P: Pair>(&self, first: usize, rows: &mut [u8]) {
         align_frame();
         let (keys, columns) = (self.keys, &self.columns[..]);
-        let mut rows = rows.map(|row| &mut row.as_chunks_mut().0[..columns.len()]);
+        let (low, high) = rows.as_chunks_mut().0.split_at_mut(2 * columns.len());
+        let (low, high) = (
+            low.split_at_mut(columns.len()),
+            high.split_at_mut(columns.len()),
+        );
+        let mut rows = [low.0, low.1, high.0, &mut high.1[..columns.len()]];
         // SAFETY: the caller vouches for the features.
         unsafe {
-            let mut starts = [P::repeat(keys[0]); 4];
+            let mut starts = [P::repeat(keys[0]); BAND];
             for (start, i) in starts.iter_mut().zip(first..) {
                 *start = P::repeat(two_rounds(&keys, i, 0));
             }
@@ -133,10 +156,7 @@ impl Rows {
     }
 }
 
-fn has_vaes() -> bool {
-    Backend::active() == Backend::Avx2Vaes
-}
-
+/// `R(i, j)`
 #[inline]
 #[target_feature(enable = "avx2,aes")]
 fn two_rounds(keys: &[__m128i; 11], i: usize, j: usize) -> __m128i {

@@ -1,10 +1,30 @@
-//! Keccak-f\[1600\], written once for any kind of 64-bit word.
+//! What a back end supplies for Keccak, and Keccak-f\[1600\] written once for any kind of word.
 
-use super::State;
-use crate::simd::dispatch;
+/// `LANES` Keccak states, interleaved word by word.
+#[derive(Clone)]
+#[repr(C, align(64))]
+pub(crate) struct States<const LANES: usize>(pub(crate) [[u64; LANES]; 25]);
+
+/// Keccak-f\[1600\] on each of `LANES` states, whether in vectors, in scalar registers or in both.
+pub(crate) trait Permute<const LANES: usize>: Copy {
+    fn permute(self, states: &mut States<LANES>);
+}
+
+pub(crate) trait Keccak: Permute<1> {
+    /// The most states that it permutes at once.
+    const LANES: usize;
+
+    /// Calls [`Batch::run`] with the number of lanes that suits the batch.
+    fn run_batch(self, batch: impl Batch);
+}
+
+/// Independent hashes, waiting for a back end to say how many run at once.
+pub(crate) trait Batch {
+    fn run<const LANES: usize>(self, cpu: impl Permute<LANES> + Permute<1>);
+}
 
 /// One word of each of several states.
-pub(super) trait Word: Copy {
+pub(crate) trait Word: Copy {
     fn xor(self, other: Self) -> Self;
     /// `!self & other`
     fn and_not(self, other: Self) -> Self;
@@ -12,16 +32,8 @@ pub(super) trait Word: Copy {
     fn xor_constant(self, constant: u64) -> Self;
 }
 
-impl State<1> {
-    #[inline(never)]
-    pub(super) fn permute(&mut self) {
-        // The same code gains three-operand rotations and `andn` on the AVX2 back end.
-        dispatch!(|_| permute(&mut self.0));
-    }
-}
-
 #[inline(always)]
-pub(super) fn permute<W: Word>(state: &mut [W; 25]) {
+pub(crate) fn permute<W: Word>(state: &mut [W; 25]) {
     let mut other = *state;
     for &[first, second] in ROUND_CONSTANTS.as_chunks().0 {
         round(state, &mut other, first);
@@ -58,7 +70,7 @@ macro_rules! for_five {
 }
 
 #[inline(always)]
-fn round<W: Word>(a: &[W; 25], out: &mut [W; 25], constant: u64) {
+pub(crate) fn round<W: Word>(a: &[W; 25], out: &mut [W; 25], constant: u64) {
     // θ
     let c = for_five!(|x| a[x]
         .xor(a[x + 5])
@@ -81,7 +93,7 @@ fn round<W: Word>(a: &[W; 25], out: &mut [W; 25], constant: u64) {
 }
 
 /// FIPS 202, Algorithm 2.
-const ROTATIONS: [u32; 25] = {
+pub(crate) const ROTATIONS: [u32; 25] = {
     let mut table = [0; 25];
     let (mut x, mut y, mut t) = (1, 0, 0);
     while t < 24 {
@@ -92,7 +104,7 @@ const ROTATIONS: [u32; 25] = {
 };
 
 /// FIPS 202, Algorithms 5 and 6.
-const ROUND_CONSTANTS: [u64; 24] = {
+pub(crate) const ROUND_CONSTANTS: [u64; 24] = {
     let mut table = [0; 24];
     let (mut register, mut t) = (1u8, 0);
     while t < 7 * 24 {

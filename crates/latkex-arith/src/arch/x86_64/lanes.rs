@@ -1,30 +1,18 @@
 //! Lanes in AVX2 registers.
-//!
-//! An [`Avx2`] exists only on a CPU that has the features, and a [`Ymm`] comes only from one. Each
-//! `unsafe` block below rests on holding either.
 
 use core::arch::x86_64::*;
 use core::ops::{Add, BitAnd, BitOr, BitXor, Mul, Shl, Shr, Sub};
 
-use super::{LANES, Simd, Vector};
-use crate::backend::Backend;
-use crate::pack::Layout;
+use super::{align_frame, shuffles};
+use crate::cpu::native::Avx2;
+use crate::layout::Layout;
+use crate::simd::{LANES, Simd, Vector};
 
-mod shuffles;
+impl Simd for Avx2 {
+    type Vector = Ymm;
 
-/// Exists only on a CPU with AVX2, BMI1, BMI2, POPCNT and AES-NI.
-#[derive(Clone, Copy)]
-pub(crate) struct Avx2(());
-
-impl Avx2 {
     #[inline]
-    pub(crate) fn if_active() -> Option<Self> {
-        (Backend::active() >= Backend::Avx2).then_some(Self(()))
-    }
-
-    /// Compiles whatever is inlined into `kernel` for this CPU.
-    #[inline]
-    pub(crate) fn run<R>(self, kernel: impl FnOnce() -> R) -> R {
+    fn run<R>(self, kernel: impl FnOnce() -> R) -> R {
         #[target_feature(enable = "avx2,bmi1,bmi2,popcnt,aes")]
         fn with_features<R>(kernel: impl FnOnce() -> R) -> R {
             align_frame();
@@ -33,18 +21,6 @@ impl Avx2 {
         // SAFETY: `self` proves the features.
         unsafe { with_features(kernel) }
     }
-}
-
-/// Makes the calling function align its stack frame. The compiler otherwise spills registers to
-/// 16-byte boundaries, where one that straddles a page slows Keccak by half.
-#[inline(always)]
-pub(crate) fn align_frame() {
-    let anchor = core::mem::MaybeUninit::<__m256i>::uninit();
-    core::hint::black_box(&anchor);
-}
-
-impl Simd for Avx2 {
-    type Vector = Ymm;
 
     #[inline(always)]
     fn splat(self, value: i16) -> Ymm {

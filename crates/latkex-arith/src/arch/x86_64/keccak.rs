@@ -1,18 +1,37 @@
-//! Four Keccak permutations at once.
+//! Keccak on four states in AVX2 registers, or on one in scalar registers.
 
 use core::arch::x86_64::*;
 
-use super::State;
-use super::permutation::{Word, permute};
-use crate::simd::avx2::Avx2;
+use crate::cpu::native::Avx2;
+use crate::simd::Simd;
+use crate::simd::keccak::{Batch, Keccak, Permute, States, Word, permute};
 
-impl State<4> {
+impl Keccak for Avx2 {
+    const LANES: usize = 4;
+
+    fn run_batch(self, batch: impl Batch) {
+        batch.run::<4>(self);
+    }
+}
+
+impl Permute<1> for Avx2 {
     #[inline(never)]
-    pub(super) fn permute(&mut self, avx2: Avx2) {
-        // SAFETY: the state is 25 words of 32 bytes, aligned to 32, and any bits are valid in both
-        // types. `avx2` allows a `Quad` to exist.
-        let words = unsafe { &mut *core::ptr::from_mut(self).cast::<[Quad; 25]>() };
-        avx2.run(
+    fn permute(self, state: &mut States<1>) {
+        // The portable code gains three-operand rotations and `andn` here.
+        self.run(
+            #[inline(always)]
+            || permute(&mut state.0),
+        );
+    }
+}
+
+impl Permute<4> for Avx2 {
+    #[inline(never)]
+    fn permute(self, states: &mut States<4>) {
+        // SAFETY: the states are 25 aligned words of 32 bytes, and any bits are valid in both types.
+        // `self` allows a `Quad` to exist.
+        let words = unsafe { &mut *core::ptr::from_mut(states).cast::<[Quad; 25]>() };
+        self.run(
             #[inline(always)]
             || permute(words),
         );

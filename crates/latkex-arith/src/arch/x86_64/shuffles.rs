@@ -1,6 +1,6 @@
 //! Byte shuffles for packing and rejection, computed at compile time.
 
-use crate::pack::Layout;
+use crate::layout::Layout;
 
 /// How eight values and their `width` bytes map to each other.
 ///

@@ -2,22 +2,18 @@
 
 use core::ops::{Add, BitAnd, BitOr, BitXor, Mul, Shl, Shr, Sub};
 
-use super::{LANES, Simd, Vector};
-use crate::pack::Layout;
-
-#[derive(Clone, Copy)]
-pub(crate) struct Portable;
-
-impl Portable {
-    /// Out of line, so that its stack frame does not burden the other back ends.
-    #[inline(never)]
-    pub(crate) fn run<R>(self, kernel: impl FnOnce() -> R) -> R {
-        kernel()
-    }
-}
+use crate::cpu::Portable;
+use crate::layout::Layout;
+use crate::simd::{LANES, Simd, Vector};
 
 impl Simd for Portable {
     type Vector = Array;
+
+    /// Out of line, so that its stack frame does not burden the other back ends.
+    #[inline(never)]
+    fn run<R>(self, kernel: impl FnOnce() -> R) -> R {
+        kernel()
+    }
 
     #[inline(always)]
     fn splat(self, value: i16) -> Array {
