@@ -17,6 +17,7 @@ mod kat;
 mod keys;
 mod list;
 mod manual;
+mod net;
 mod output;
 mod schemes;
 mod security;
