@@ -2,7 +2,7 @@
 
 use std::fmt::{self, Display};
 use std::io::{self, ErrorKind};
-use std::net::{SocketAddr, ToSocketAddrs};
+use std::net::{Ipv6Addr, SocketAddr, ToSocketAddrs};
 use std::str::FromStr;
 
 use anyhow::{Context, Result};
@@ -21,6 +21,18 @@ pub(crate) struct Address {
 }
 
 impl Address {
+    /// Also takes a host alone: a name, or an address such as `192.0.2.1`, `::1` or `[::1]`.
+    pub(crate) fn with_default_port(text: &str, port: u16) -> Result<Self, String> {
+        let host = text.trim();
+        text.parse().or_else(|error| {
+            let whole = match host.parse::<Ipv6Addr>() {
+                Ok(_) => format!("[{host}]:{port}"),
+                Err(_) => format!("{host}:{port}"),
+            };
+            whole.parse().map_err(|_| error)
+        })
+    }
+
     /// Without the brackets of an IPv6 address.
     pub(crate) fn host(&self) -> &str {
         let (host, _) = self.text.rsplit_once(':').unwrap_or_default();
@@ -131,5 +143,18 @@ mod tests {
         for text in ["bob", ":1", "bob:", "bob:65536", "::1:443", "a b:1"] {
             assert!(text.parse::<Address>().is_err(), "{text}");
         }
+    }
+
+    #[test]
+    fn a_host_alone_takes_the_default_port() {
+        for (text, whole) in [
+            ("bob", "bob:443"),
+            ("bob:1", "bob:1"),
+            ("::1", "[::1]:443"),
+            ("[::1]", "[::1]:443"),
+        ] {
+            assert_eq!(Address::with_default_port(text, 443), whole.parse());
+        }
+        assert!(Address::with_default_port("bob:x", 443).is_err());
     }
 }
