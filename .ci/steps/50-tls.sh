@@ -8,15 +8,15 @@ OPENSSL35=$(openssl35)/bin/openssl
 
 modules=$(mktemp -d)
 trap 'rm -rf "$modules"' EXIT
-PROVIDER_DIR=$modules/standard
-STUDY_PROVIDER_DIR=$modules/study
+PROVIDER=$modules/standard/latkex.so
+STUDY_PROVIDER=$modules/study/latkex.so
 # With --workspace, the feature rebuilds only the provider. The last build restores the usual one.
 cargo build --quiet --release --workspace --features latkex-openssl/study
-install -D -t "$STUDY_PROVIDER_DIR" target/release/liblatkex_openssl.so
+install -D target/release/liblatkex_openssl.so "$STUDY_PROVIDER"
 cargo build --quiet --release --workspace
-install -D -t "$PROVIDER_DIR" target/release/liblatkex_openssl.so
+install -D target/release/liblatkex_openssl.so "$PROVIDER"
 
-export LATKEX=$PWD/target/release/latkex OPENSSL35 PROVIDER_DIR STUDY_PROVIDER_DIR
+export LATKEX=$PWD/target/release/latkex OPENSSL35 PROVIDER STUDY_PROVIDER
 go -C interop/tls test -count=1 -parallel 4 "$@"
 
 # For the log: a ratio from a shared machine is too noisy to fail on.

@@ -17,7 +17,7 @@ func TestEveryGroup(t *testing.T) {
 	groups := everyGroup(t)
 	rustls := latkex.serve(t, groups...)
 	for _, openssl := range []program{openssl30, openssl35} {
-		openssl.env = providerIn(setting("STUDY_PROVIDER_DIR"))
+		openssl = openssl.with("LATKEX_PROVIDER=" + setting("STUDY_PROVIDER"))
 		for i, group := range groups {
 			t.Run(openssl.name+"/"+group, func(t *testing.T) {
 				t.Parallel()

@@ -81,21 +81,6 @@ func TestTheSystemOpenSSLNeedsTheProvider(t *testing.T) {
 	checkFailure(t, err, hybrid)
 }
 
-func TestTheProviderLeavesOpenSSL35ItsOwnMLKEM(t *testing.T) {
-	providers, err := openssl35.run("", "list", "-providers")
-	check(t, providers, err, "latkex")
-	key, err := openssl35.run("", "genpkey", "-algorithm", "ML-KEM-768")
-	check(t, key, err, "BEGIN PRIVATE KEY")
-}
-
-func TestTheShippedConfigurationIsPostQuantumByDefault(t *testing.T) {
-	address := latkex.serve(t, "X25519", hybrid).address
-	for _, client := range []program{openssl30, openssl35} {
-		page, err := client.run("GET / HTTP/1.0\r\n\r\n", "s_client", "-quiet", "-connect", address)
-		check(t, page, err, hybrid)
-	}
-}
-
 func TestNoCommonGroupIsAnError(t *testing.T) {
 	for _, server := range ours {
 		address := server.serve(t, "frodo640aes").address

@@ -13,6 +13,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -33,9 +34,10 @@ var (
 	plain30 = program{"plain-3.0", "/usr/bin/openssl", []string{"OPENSSL_CONF=/dev/null"}}
 	plain35 = program{"plain-3.5", setting("OPENSSL35"), plain30.env}
 	// shipped turns on the provider as a user would.
-	shipped   = providerIn(setting("PROVIDER_DIR"))
+	shipped   = []string{"OPENSSL_CONF=" + shippedFile("openssl.cnf"), "LATKEX_PROVIDER=" + setting("PROVIDER")}
 	openssl30 = program{"openssl-3.0", plain30.path, shipped}
-	openssl35 = program{"openssl-3.5", plain35.path, shipped}
+	openssl35 = program{"openssl-3.5", plain35.path, shipped}.with("OPENSSL_CONF=" + shippedFile("openssl-3.5.cnf"))
+	shell     = program{"sh", "/bin/sh", append([]string{"PATH=/usr/bin", "no_proxy=*"}, shipped...)}
 
 	// home holds cert.pem and key.pem, and every program runs in it.
 	home  string
@@ -45,9 +47,7 @@ var (
 func TestMain(m *testing.M) {
 	home = must(os.MkdirTemp("", "latkex-tls"))
 	defer os.RemoveAll(home)
-	request := "req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -noenc -keyout key.pem -out cert.pem " +
-		"-subj /CN=localhost -addext subjectAltName=DNS:localhost,IP:127.0.0.1"
-	must(plain30.run("", strings.Fields(request)...))
+	must(shell.run("", "-ec", recipe("openssl req -x509")))
 	roots.AppendCertsFromPEM(must(os.ReadFile(filepath.Join(home, "cert.pem"))))
 	m.Run()
 }
@@ -59,10 +59,26 @@ func setting(name string) string {
 	return os.Getenv(name)
 }
 
-func providerIn(directory string) []string {
-	config := must(filepath.Abs("../../crates/latkex-openssl/openssl.cnf"))
-	return []string{"OPENSSL_CONF=" + config, "OPENSSL_MODULES=" + directory}
+func shippedFile(name string) string {
+	return must(filepath.Abs("../../crates/latkex-openssl/" + name))
 }
+
+// with adds to the environment; the last value of a variable wins.
+func (p program) with(env ...string) program {
+	p.env = slices.Concat(p.env, env)
+	return p
+}
+
+// save writes a file that lasts as long as the test, and gives its path.
+func save(t *testing.T, name, text string) string {
+	path := filepath.Join(t.TempDir(), name)
+	if err := os.WriteFile(path, []byte(text), 0o644); err != nil {
+		t.Fatal(err)
+	}
+	return path
+}
+
+func read(path string) string { return string(must(os.ReadFile(path))) }
 
 func must[T any](value T, err error) T {
 	if err != nil {
@@ -99,17 +115,34 @@ type server struct {
 // serve starts a server that accepts only these groups, and ends it with the test.
 func (p program) serve(t *testing.T, groups ...string) server {
 	t.Helper()
-	args, announcement := []string{"s_server", "-accept", "127.0.0.1:0", "-www", "-cert", "cert.pem", "-key", "key.pem"}, "ACCEPT "
 	if p.isOurs() {
-		args = []string{"tls", "serve", "127.0.0.1:0", "--cert", "cert.pem", "--key", "key.pem", "--allow-study", "--groups", strings.Join(groups, ",")}
-		announcement = "listening on https://"
-	} else {
-		args = append(args, opensslOptions(groups)...)
+		return p.start(t, "listening on https://", "tls", "serve", "127.0.0.1:0",
+			"--cert", "cert.pem", "--key", "key.pem", "--allow-study", "--groups", strings.Join(groups, ","))
 	}
+	return p.sServer(t, opensslOptions(groups)...)
+}
+
+// sServer starts OpenSSL's server with these options, and otherwise as its config has it.
+func (p program) sServer(t *testing.T, options ...string) server {
+	t.Helper()
+	args := []string{"s_server", "-accept", "127.0.0.1:0", "-www", "-cert", "cert.pem", "-key", "key.pem"}
+	return p.start(t, "ACCEPT ", append(args, options...)...)
+}
+
+// sClient makes one handshake, and gives OpenSSL's account of it.
+func (p program) sClient(address string, options ...string) (string, error) {
+	return p.run("", append([]string{"s_client", "-connect", address}, options...)...)
+}
+
+// start runs a server that announces its address on standard output.
+func (p program) start(t *testing.T, announcement string, args ...string) server {
+	t.Helper()
 	var stderr strings.Builder
 	cmd := p.command(t.Context(), args...)
 	cmd.Stderr = &stderr
 	stdout := must(cmd.StdoutPipe())
+	// A DTLS server stops at the end of its input.
+	must(cmd.StdinPipe())
 	if err := cmd.Start(); err != nil {
 		t.Fatal(err)
 	}

@@ -10,6 +10,9 @@ use crate::{Error, KxGroup, Leaked};
 /// By default rustls sends at most two, which always fit. A server that wants another of the
 /// provider's groups asks for it, at the cost of a round trip; with no `groups`, it always does.
 ///
+/// BoringSSL servers refuse a hello of over 16,384 bytes. To reach them too, leave out the shares of
+/// FrodoKEM-976 and FrodoKEM-1344.
+///
 /// Shares above 60 KiB in all are refused, since the whole hello must fit 64 KiB.
 pub fn send_key_shares(config: &mut ClientConfig, groups: &[NamedGroup]) -> Result<(), Error> {
     static SELECTORS: Leaked<Fixed> = Leaked::new();

@@ -138,6 +138,26 @@ fn shares_that_overflow_a_hello_are_refused() {
 }
 
 #[test]
+fn a_client_without_a_large_share_reaches_servers_that_limit_the_hello() {
+    const BORINGSSL_LIMIT: usize = 16_384;
+    let groups = ["p384_frodo976aes", "X25519MLKEM768"];
+    let hello_bytes = |client: &ClientConfig| {
+        let host = "localhost".try_into().unwrap();
+        let mut client = ClientConnection::new(client.clone().into(), host).unwrap();
+        client.write_tls(&mut Vec::new()).unwrap()
+    };
+    for server in groups {
+        for shares in [&[][..], &[NamedGroup::X25519MLKEM768]] {
+            let mut pair = Pair::new(provider(ring(), &groups).unwrap(), only(server));
+            assert!(hello_bytes(&pair.client) > BORINGSSL_LIMIT);
+            send_key_shares(&mut pair.client, shares).unwrap();
+            assert!(hello_bytes(&pair.client) < 2000);
+            assert_eq!(pair.handshake().unwrap().0, name(find(server)));
+        }
+    }
+}
+
+#[test]
 fn a_bad_share_gets_illegal_parameter_from_either_side() {
     let mut cases: Vec<(&str, Spoil)> = vec![
         ("X25519MLKEM768", |share| {
