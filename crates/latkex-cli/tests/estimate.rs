@@ -248,9 +248,12 @@ fn bad_input_is_a_usage_error_that_names_it() {
     for (arguments, cause) in [
         (
             "--n 0 --q 12289 --sigma 3",
-            "n must be from 1 to 32768, not 0",
+            "n must be from 1 to 131072, not 0",
         ),
-        ("--n 32769 --q 12289 --sigma 3", "n must be from 1 to 32768"),
+        (
+            "--n 131073 --q 12289 --sigma 3",
+            "n must be from 1 to 131072",
+        ),
         ("--n -5 --q 12289 --sigma 3", "'--n <N>'"),
         ("--n 512.5 --q 12289 --sigma 3", "'--n <N>'"),
         ("--n 512 --q 0 --sigma 3", "q must be"),

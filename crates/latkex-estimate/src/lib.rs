@@ -4,6 +4,7 @@
 //! - [`Exchange`]: the chance that two honest parties end with different keys.
 //! - [`renyi`]: how far a noise table is from a Gaussian, and the closest table for a bit budget.
 //! - [`search`]: the parameters with the least bandwidth for a goal.
+//! - `Estimate` and `Rating`, with the feature `catalog`: all of this for a scheme of `latkex`.
 //!
 //! Core-SVP counts one call to a sieve and nothing else. It is a conservative scale for comparing
 //! schemes, not a NIST category, and it leaves out hybrid, algebraic and combinatorial attacks.
@@ -22,18 +23,29 @@
 //! ```
 
 mod attack;
+mod core_svp;
+mod distribution;
 mod error;
 mod failure;
+mod instance;
 mod interval;
+mod lwe;
 mod noise;
+#[cfg(feature = "catalog")]
+mod rating;
 pub mod renyi;
 pub mod search;
 
-pub use attack::{Attack, Attacker, Attacks, Lwe, Model, WEAK_BELOW_BLOCK_SIZE};
+pub use attack::{Attack, Attacker, Attacks, Model, WEAK_BELOW_BLOCK_SIZE};
+pub use distribution::Distribution;
 pub use error::Error;
 pub use failure::{Decoding, Exchange, Failure};
+pub use instance::{Instance, Modulus};
 pub use interval::wilson_interval;
+pub use lwe::Lwe;
 pub use noise::Noise;
+#[cfg(feature = "catalog")]
+pub use rating::{Estimate, Part, Rating};
 
-/// The largest dimension `n` that is accepted.
+/// The largest dimension `n` of an [`Lwe`] or an [`Exchange`].
 pub const MAX_DIMENSION: u32 = 32_768;

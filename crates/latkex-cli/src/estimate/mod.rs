@@ -1,6 +1,5 @@
 //! `latkex estimate`: attack costs and failure probabilities, noise tables, parameter search.
 
-mod named;
 mod options;
 mod own;
 mod renyi;
@@ -10,8 +9,11 @@ mod simulate;
 mod values;
 
 use anyhow::Result;
+use latkex_estimate::Estimate;
 
 use self::options::ModelOption;
+use self::report::Report;
+use crate::schemes;
 
 /// Estimate what a scheme costs to break and how often it fails
 ///
@@ -67,7 +69,13 @@ pub(crate) fn run(args: Args) -> Result<()> {
         (Some(Command::Renyi(args)), _) => return renyi::divergence(args),
         (Some(Command::Table(args)), _) => return renyi::table(args),
         (Some(Command::Search(args)), _) => return search::run(args),
-        (None, Some(name)) => named::report(&name, model, &args.simulation)?,
+        (None, Some(name)) => {
+            let entry = schemes::find(&name)?;
+            Report {
+                estimate: Estimate::of(entry, model)?,
+                simulation: args.simulation.run(entry)?,
+            }
+        }
         (None, None) => own::report(&args.own, &args.noise, model)?,
     };
     report.print(args.json)

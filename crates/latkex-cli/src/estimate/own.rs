@@ -1,17 +1,18 @@
 //! The estimate for parameters given on the command line.
 
 use anyhow::Result;
-use latkex_estimate::{Decoding, Exchange, Failure, Lwe, Model, Noise};
+use latkex_estimate::{
+    Decoding, Distribution, Exchange, Failure, Instance, Model, Modulus, Noise, Part,
+};
 
 use super::options::{NoiseOptions, refusal};
-use super::report::{Problem, Report};
+use super::report::Report;
 use super::values::{self, Whole};
 use crate::failure::usage;
-use crate::security::MATRIX_ENTRIES;
 
 #[derive(clap::Args)]
 pub(super) struct OwnArgs {
-    /// The dimension, up to 32768
+    /// The dimension, up to 131072
     #[arg(long, value_parser = values::whole::<u32>)]
     n: Option<u32>,
 
@@ -64,7 +65,12 @@ pub(super) fn report(args: &OwnArgs, options: &NoiseOptions, model: Model) -> Re
     });
 
     let sigma = nominal_sigma.unwrap_or_else(|| noise.sigma());
-    let lwe = Lwe::new(n, q.size, sigma, samples).map_err(refusal)?;
+    let modulus = q
+        .exact
+        .map_or(Modulus::from_log2(q.size.log2()), Modulus::from);
+    let drawn = Distribution::Gaussian { sigma };
+    let instance =
+        Instance::new(n, modulus, drawn, drawn, Some(samples.into())).map_err(refusal)?;
     // The attacks see only sigma, so a wrong one would silently rate another scheme.
     if (sigma / noise.sigma() - 1.0).abs() > MAX_SIGMA_MISMATCH {
         let real = noise.sigma();
@@ -73,20 +79,26 @@ pub(super) fn report(args: &OwnArgs, options: &NoiseOptions, model: Model) -> Re
              so it does not approximate a Gaussian of sigma {sigma}"
         )));
     }
-    let attacks = lwe.attacks(model).map_err(refusal)?;
-    let failure = (args
-        .decoding
-        .map(|decoding| args.failure(n, &q, &noise, decoding)))
-    .transpose()?;
-
-    let approximates_a_gaussian = noise.weights().is_some() && nominal_sigma.is_some();
-    let mut problem = Problem::new(None, lwe, q, noise, attacks, failure);
-    if model == Model::Frodo && approximates_a_gaussian {
-        let entries = args.positions.unwrap_or(MATRIX_ENTRIES);
-        problem.add_post_reduction(entries).map_err(refusal)?;
+    let mut part = Part::new(instance, model).map_err(refusal)?;
+    if let Some(decoding) = args.decoding {
+        part = part.with_failure(args.failure(n, &q, &noise, decoding)?);
     }
-    Ok(Report::of_parameters(model, problem))
+    if model == Model::Frodo && noise.weights().is_some() && nominal_sigma.is_some() {
+        // Frodo counts n·(n̄ + m̄) + n̄·m̄ draws, and the two sides are as equal as they can be.
+        let entries = args.positions.unwrap_or(MATRIX_ENTRIES);
+        let sides = (2.0 * f64::from(entries).sqrt()).ceil() as u32;
+        part = part
+            .with_table(&noise, n * sides + entries)
+            .map_err(refusal)?;
+    }
+    Ok(Report {
+        estimate: part.into(),
+        simulation: None,
+    })
 }
+
+/// Frodo's 8 × 8.
+const MATRIX_ENTRIES: u32 = 64;
 
 /// Rounding alone widens a Gaussian of σ = 0.5 by 14 %.
 const MAX_SIGMA_MISMATCH: f64 = 0.15;

@@ -1,116 +1,30 @@
-//! An estimate as text or JSON.
+//! A core-SVP estimate as text or JSON.
 
 use anyhow::Result;
 use latkex::catalog::{Entry, Kind};
-use latkex_estimate::renyi::Divergence;
 use latkex_estimate::{
-    Attack, Attacker, Attacks, Error, Failure, Lwe, Model, Noise, WEAK_BELOW_BLOCK_SIZE,
+    Attack, Attacker, Estimate, Failure, Model, Part, Rating, WEAK_BELOW_BLOCK_SIZE,
 };
 use serde_json::{Value, json};
 
 use super::simulate::Simulation;
-use super::values::Whole;
 use crate::output;
-use crate::security::{Chance, Security, log2_failure};
+use crate::security::Chance;
 
 pub(super) struct Report {
-    model: Model,
-    entry: Option<&'static Entry>,
-    /// The weakest first. A classical baseline has none.
-    problems: Vec<Problem>,
-    security: Option<Security>,
-    failure: Option<Failure>,
-    simulation: Option<Simulation>,
+    pub(super) estimate: Estimate,
+    pub(super) simulation: Option<Simulation>,
 }
 
 impl Report {
-    pub(super) fn of_parameters(model: Model, problem: Problem) -> Self {
-        let failure = problem.failure;
-        let security = Security::new(
-            problem.attacks,
-            failure.unwrap_or(Failure::AtMost(0.0)),
-            None,
-        );
-        Self {
-            model,
-            entry: None,
-            problems: vec![problem],
-            security: Some(security),
-            failure,
-            simulation: None,
-        }
-    }
-
-    pub(super) fn of_scheme(
-        model: Model,
-        entry: &'static Entry,
-        security: Option<Security>,
-        mut problems: Vec<Problem>,
-        simulation: Option<Simulation>,
-    ) -> Self {
-        let level = |problem: &Problem| problem.attacks.bits(Attacker::Classical);
-        problems.sort_by(|a, b| level(a).total_cmp(&level(b)));
-        let failure = security.map(|security| security.failure);
-        Self {
-            model,
-            entry: Some(entry),
-            problems,
-            security,
-            failure,
-            simulation,
-        }
-    }
-
     pub(super) fn print(&self, json: bool) -> Result<()> {
         if json {
             return output::json(&self.json());
         }
-        for problem in &self.problems {
-            output::line(problem.text())?;
+        for part in self.estimate.parts() {
+            output::line(part_text(part))?;
         }
         output::line(facts(self.summary()))
-    }
-}
-
-/// One lattice problem, and the exchange built on it.
-pub(super) struct Problem {
-    entry: Option<&'static Entry>,
-    lwe: Lwe,
-    q: Whole,
-    noise: Noise,
-    attacks: Attacks,
-    failure: Option<Failure>,
-    /// For post-reduction levels: the table's divergence, and how many draws it counts for.
-    reduction: Option<(Divergence, u32)>,
-}
-
-impl Problem {
-    pub(super) fn new(
-        entry: Option<&'static Entry>,
-        lwe: Lwe,
-        q: Whole,
-        noise: Noise,
-        attacks: Attacks,
-        failure: Option<Failure>,
-    ) -> Self {
-        Self {
-            entry,
-            lwe,
-            q,
-            noise,
-            attacks,
-            failure,
-            reduction: None,
-        }
-    }
-
-    /// For an exchange of matrices that agrees on `entries` values.
-    pub(super) fn add_post_reduction(&mut self, entries: u32) -> Result<(), Error> {
-        // Frodo counts n·(n̄ + m̄) + n̄·m̄ draws, and the two sides are as equal as they can be.
-        let sides = (2.0 * f64::from(entries).sqrt()).ceil() as u32;
-        let divergence = Divergence::new(&self.noise, self.lwe.sigma())?;
-        self.reduction = Some((divergence, self.lwe.n() * sides + entries));
-        Ok(())
     }
 }
 
@@ -128,11 +42,7 @@ pub(super) fn facts(facts: Vec<(&str, String)>) -> String {
 }
 
 pub(super) fn attack_json(attack: Attack) -> Value {
-    let mut json = json!({ "m": attack.samples(), "b": attack.block_size() });
-    for (name, attacker) in ATTACKERS {
-        json[name] = json!(attack.bits(attacker) as u32);
-    }
-    json
+    attack.to_json()
 }
 
 pub(super) fn model_name(model: Model) -> &'static str {
@@ -143,88 +53,69 @@ pub(super) fn model_name(model: Model) -> &'static str {
     }
 }
 
-const ATTACKERS: [(&str, Attacker); 3] = [
-    ("classical", Attacker::Classical),
-    ("quantum", Attacker::Quantum),
-    ("plausible", Attacker::Plausible),
-];
+const ATTACKERS: [Attacker; 3] = [Attacker::Classical, Attacker::Quantum, Attacker::Plausible];
 
 /// Above this, a failure probability is also given as "once in so many".
 const LOG2_NOTICEABLE: f64 = -30.0;
 
 impl Report {
     fn json(&self) -> Value {
-        let (weakest, security) = (self.problems.first(), self.security);
         let simulation = self.simulation.as_ref().map(|simulation| {
             json!({
                 "runs": simulation.runs,
                 "failures": simulation.failures,
                 "rate": simulation.rate(),
                 "interval": [simulation.interval.start(), simulation.interval.end()],
-                "computed_rate": self.failure.map(|failure| failure.log2().exp2()),
+                "computed_rate": self.estimate.failure().map(|failure| failure.log2().exp2()),
                 "seed": simulation.seed,
             })
         });
-        json!({
-            "name": self.entry.map(Entry::name),
-            "model": model_name(self.model),
-            "primal": weakest.map(|problem| problem.attack_json(problem.attacks.primal())),
-            "dual": weakest.map(|problem| problem.attack_json(problem.attacks.dual())),
-            "log2_failure": self.failure.and_then(log2_failure),
-            "failure_kind": self.failure.map(failure_kind),
-            "classical_bits": security.map(|security| security.classical_bits()),
-            "quantum_bits": security.map(|security| security.quantum_bits()),
-            "capping_key_bits": security.and_then(|security| security.capping_key_bits()),
-            "weak": security.map(|security| security.is_weak()),
-            "nist_category": self.entry.and_then(Entry::nist_category),
-            "warning": self.entry.and_then(Entry::warning),
-            "parts": self.problems.iter().map(Problem::json).collect::<Vec<_>>(),
-            "simulation": simulation,
-        })
+        let mut json = self.estimate.to_json();
+        json["simulation"] = simulation.into();
+        json
     }
 
     fn summary(&self) -> Vec<(&'static str, String)> {
         let mut facts = Vec::new();
-        match self.security {
+        match self.estimate.rating() {
             Some(security) => facts.extend(self.security_facts(security)),
             None => facts.push(("Security", "no lattice problem to rate".into())),
         }
-        if let Some(category) = self.entry.and_then(Entry::nist_category) {
+        if let Some(category) = self.estimate.entry().and_then(Entry::nist_category) {
             facts.push(("NIST category", category.to_string()));
         }
-        match self.failure {
+        match self.estimate.failure() {
             Some(failure) => facts.push(("Failure", failure_text(failure))),
-            None if self.entry.is_none() => facts.push(("Failure", "needs --decoding".into())),
+            None if self.estimate.entry().is_none() => {
+                facts.push(("Failure", "needs --decoding".into()))
+            }
             None => {}
         }
         if let Some(simulation) = &self.simulation {
             facts.extend(self.simulation_facts(simulation));
         }
         facts.extend(
-            self.entry
+            self.estimate
+                .entry()
                 .and_then(Entry::warning)
                 .map(|text| ("Warning", text.into())),
         );
         facts
     }
 
-    fn security_facts(&self, security: Security) -> Vec<(&'static str, String)> {
+    fn security_facts(&self, security: Rating) -> Vec<(&'static str, String)> {
         let (classical, quantum) = (security.classical_bits(), security.quantum_bits());
         let mut level = format!("{classical} bits classical, {quantum} quantum");
         if let Some(bits) = security.capping_key_bits() {
             level += &format!(", capped by a key of {bits} bits");
         }
         let mut facts = vec![("Security", level)];
-        if let [
-            Problem {
-                entry: Some(weakest),
-                ..
-            },
-            _,
-            ..,
-        ] = self.problems[..]
-        {
-            facts.push(("Weakest part", weakest.name().into()));
+        if let [weakest, _, ..] = self.estimate.parts() {
+            facts.extend(
+                weakest
+                    .entry()
+                    .map(|entry| ("Weakest part", entry.name().into())),
+            );
         }
         if security.is_weak() {
             let why = "which is below the model's range; the real cost may be lower";
@@ -233,7 +124,7 @@ impl Report {
                 format!("block size under {WEAK_BELOW_BLOCK_SIZE}, {why}"),
             ));
         }
-        let model = model_name(self.model);
+        let model = model_name(self.estimate.model());
         let caveat = "conservative, and not NIST's categories";
         facts.push(("Scale", format!("core-SVP ({model} model): {caveat}")));
         facts
@@ -257,7 +148,7 @@ impl Report {
                 format!("{rate:.2e}; 95% interval {low:.2e} to {high:.2e}"),
             ),
         ];
-        if let Some(computed) = self.failure.map(|failure| failure.log2().exp2()) {
+        if let Some(computed) = self.estimate.failure().map(|failure| failure.log2().exp2()) {
             let verdict = if interval.contains(&computed) {
                 "inside the interval"
             } else {
@@ -269,82 +160,43 @@ impl Report {
     }
 }
 
-impl Problem {
-    fn post_reduction(&self, attack: Attack, attacker: Attacker) -> Option<u32> {
-        let (divergence, draws) = self.reduction.as_ref()?;
-        Some(divergence.post_reduction(attack.bits(attacker), *draws) as u32)
+fn part_text(part: &Part) -> String {
+    let instance = part.instance();
+    let (n, q, sigma) = (instance.n(), instance.q(), instance.error_sigma());
+    let samples = instance
+        .samples()
+        .map_or("unlimited".into(), |m| m.to_string());
+    let mut text = (part.entry()).map_or_else(String::new, |entry| format!("{}: ", entry.name()));
+    text += &format!("n = {n}, q = {q}, sigma = {sigma:.3}, {samples} samples");
+    if part
+        .entry()
+        .is_some_and(|entry| entry.kind() == Kind::Signature)
+    {
+        text += " (key recovery only, not forgery)";
     }
 
-    fn attack_json(&self, attack: Attack) -> Value {
-        let mut json = attack_json(attack);
-        for (name, attacker) in ATTACKERS {
-            if let Some(bits) = self.post_reduction(attack, attacker) {
-                json["post_reduction"][name] = json!(bits);
-            }
-        }
-        json
+    let mut rows = Vec::new();
+    for (name, attack) in [
+        ("primal", part.attacks().primal()),
+        ("dual", part.attacks().dual()),
+    ] {
+        let bits = ATTACKERS.map(|attacker| attack.bits(attacker));
+        let whole = |bits: f64| (bits as u32).to_string();
+        let settings = [
+            name.into(),
+            attack.samples().to_string(),
+            attack.block_size().to_string(),
+        ];
+        rows.push([settings, bits.map(whole)].concat());
+        let reduced: Option<Vec<_>> = bits
+            .iter()
+            .map(|&bits| part.post_reduction(bits).map(whole))
+            .collect();
+        let label = ["  post-reduction", "", ""].map(String::from);
+        rows.extend(reduced.map(|reduced| [label.into(), reduced].concat()));
     }
-
-    fn json(&self) -> Value {
-        json!({
-            "name": self.entry.map(Entry::name),
-            "n": self.lwe.n(),
-            "q": self.q.exact.and_then(|q| u64::try_from(q).ok()),
-            "log2_q": self.q.size.log2(),
-            "sigma": self.lwe.sigma(),
-            "samples": self.lwe.samples(),
-            "primal": self.attack_json(self.attacks.primal()),
-            "dual": self.attack_json(self.attacks.dual()),
-            "log2_failure": self.failure.and_then(log2_failure),
-        })
-    }
-
-    fn text(&self) -> String {
-        let (n, q, sigma, samples) = (self.lwe.n(), &self.q, self.lwe.sigma(), self.lwe.samples());
-        let mut text = self
-            .entry
-            .map_or_else(String::new, |entry| format!("{}: ", entry.name()));
-        text += &format!("n = {n}, q = {q}, sigma = {sigma:.3}, {samples} samples");
-        if self
-            .entry
-            .is_some_and(|entry| entry.kind() == Kind::Signature)
-        {
-            text += " (key recovery only, not forgery)";
-        }
-
-        let mut rows = Vec::new();
-        for (name, attack) in [
-            ("primal", self.attacks.primal()),
-            ("dual", self.attacks.dual()),
-        ] {
-            let settings = [attack.samples(), attack.block_size()];
-            let bits = ATTACKERS.map(|(_, attacker)| attack.bits(attacker) as u32);
-            let cells = settings.iter().chain(&bits).map(u32::to_string);
-            rows.push([name.to_owned()].into_iter().chain(cells).collect());
-            if self.reduction.is_some() {
-                let bits = ATTACKERS
-                    .iter()
-                    .filter_map(|&(_, who)| self.post_reduction(attack, who));
-                let label = ["  post-reduction", "", ""].map(String::from);
-                rows.push(
-                    label
-                        .into_iter()
-                        .chain(bits.map(|bits| bits.to_string()))
-                        .collect(),
-                );
-            }
-        }
-        let headings = ["attack", ">m", ">b", ">classical", ">quantum", ">plausible"];
-        format!("{text}\n\n{}\n", output::table(&headings, rows))
-    }
-}
-
-fn failure_kind(failure: Failure) -> &'static str {
-    match failure {
-        Failure::Never => "never",
-        Failure::About(_) => "computed",
-        _ => "upper bound",
-    }
+    let headings = ["attack", ">m", ">b", ">classical", ">quantum", ">plausible"];
+    format!("{text}\n\n{}\n", output::table(&headings, rows))
 }
 
 fn failure_text(failure: Failure) -> String {
