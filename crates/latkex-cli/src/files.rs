@@ -1,5 +1,7 @@
 //! The files that users name. `-` is standard input or output.
 
+mod guard;
+mod place;
 mod text;
 mod write;
 
@@ -12,10 +14,11 @@ use anyhow::{Context, Result, anyhow, bail};
 use latkex::keyfile::{self, KeyFile};
 use zeroize::Zeroizing;
 
+pub(crate) use place::{Place, is_same_file, is_standard, is_stream, resolve};
 #[cfg(feature = "fuzzing")]
 pub(crate) use text::as_utf8;
 pub(crate) use text::decode_text;
-pub(crate) use write::{Access, Staged, is_same_file};
+pub(crate) use write::{Access, Staged};
 
 use crate::failure::usage;
 use crate::schemes;
@@ -59,7 +62,12 @@ pub(crate) fn open_text(path: &Path) -> Result<impl Read> {
 
 /// A key of any tier, as `K`: `AnyKey`, `AnyIdentity` or `AnyPublicIdentity`.
 pub(crate) fn read_key<K: KeyFile>(path: &Path) -> Result<K> {
-    K::decode_among(schemes::all(), &read(path, KEY)?).map_err(|error| {
+    decode_key(path, &read(path, KEY)?)
+}
+
+/// The same, for a file that has been read.
+pub(crate) fn decode_key<K: KeyFile>(path: &Path, file: &[u8]) -> Result<K> {
+    K::decode_among(schemes::all(), file).map_err(|error| {
         let advice = match error {
             keyfile::Error::Encrypted => "; decrypt it with `openssl pkey -in FILE`",
             _ => "",
@@ -68,8 +76,43 @@ pub(crate) fn read_key<K: KeyFile>(path: &Path) -> Result<K> {
     })
 }
 
-pub(crate) fn is_standard(path: &Path) -> bool {
-    path.as_os_str() == "-"
+/// Whether `path` is a file with a key of any program in it, or with part of one.
+pub(crate) fn holds_key(path: &Path) -> io::Result<bool> {
+    if is_stream(path) || !path.is_file() {
+        return Ok(false);
+    }
+    let start = read_up_to(path, KEY.mebibytes << 20)?;
+    Ok(guard::looks_like_key(&start))
+}
+
+/// Refuses an output that is also an input or another output, under whatever name.
+pub(crate) fn check_distinct(inputs: &[&Path], outputs: &[&Path]) -> Result<()> {
+    let inputs = inputs
+        .iter()
+        .map(|&path| (Place::of_input(path), name(path)));
+    let mut taken: Vec<_> = inputs
+        .filter_map(|(place, name)| Some((place.filter(Place::is_stored)?, name)))
+        .collect();
+    for &path in outputs {
+        let Some(place) = Place::of_output(path) else {
+            continue;
+        };
+        let name = match is_standard(path) {
+            true => "standard output".into(),
+            false => name(path),
+        };
+        if let Some((_, other)) = taken.iter().find(|(other, _)| *other == place) {
+            let alias = match *other == name {
+                true => String::new(),
+                false => format!(", also as {other}"),
+            };
+            return Err(usage(format!(
+                "{name} is given twice{alias}; each needs a file of its own"
+            )));
+        }
+        taken.push((place, name));
+    }
+    Ok(())
 }
 
 /// An input file's name, for a message.

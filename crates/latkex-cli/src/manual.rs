@@ -1,12 +1,13 @@
 //! `latkex completions` and `latkex man`, both made from the commands' own definitions.
 
 use std::fs;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 use clap::CommandFactory;
 
-use crate::{Cli, files, output};
+use crate::files::{self, Access, Staged};
+use crate::{Cli, output};
 
 #[derive(clap::Subcommand)]
 pub(crate) enum Command {
@@ -43,11 +44,25 @@ pub(crate) fn run(command: Command) -> Result<()> {
         Command::Man { out: None } => {
             clap_mangen::Man::new(cli.disable_help_subcommand(true)).render(&mut text)?;
         }
-        Command::Man { out: Some(folder) } => fs::create_dir_all(&folder)
-            .and_then(|()| clap_mangen::generate_to(cli, &folder))
-            .with_context(|| format!("cannot write to {}", files::name(&folder)))?,
+        Command::Man { out: Some(folder) } => {
+            fs::create_dir_all(&folder)
+                .with_context(|| format!("cannot write to {}", files::name(&folder)))?;
+            cli = cli.disable_help_subcommand(true);
+            cli.build();
+            write_pages(&cli, &folder)?;
+        }
     }
     output::bytes(&text)
+}
+
+fn write_pages(command: &clap::Command, folder: &Path) -> Result<()> {
+    let (page, mut text) = (clap_mangen::Man::new(command.clone()), Vec::new());
+    page.render(&mut text)?;
+    Staged::new(&folder.join(page.get_filename()), &text, Access::Anyone)?.replace()?;
+    let mut children = command
+        .get_subcommands()
+        .filter(|child| !child.is_hide_set());
+    children.try_for_each(|child| write_pages(child, folder))
 }
 
 #[cfg(test)]

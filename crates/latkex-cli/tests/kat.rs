@@ -48,15 +48,16 @@ fn outside_files() -> impl Iterator<Item = (std::path::PathBuf, String)> {
     });
     let read = |path| (fs::read_to_string(&path).unwrap(), path);
     names
-        .filter_map(|name| vectors(&name))
+        .map(|name| vectors(&name))
         .map(read)
         .map(|(text, path)| (path, text))
 }
 
 #[test]
+#[cfg_attr(not(outside_vectors), ignore = "LATKEX_VECTORS is not set")]
 fn outside_vectors_pass_on_every_back_end() {
     for (path, text) in outside_files() {
-        for backend in ["portable", "avx2", "avx2-vaes"] {
+        for backend in ["portable", "avx2", "avx2-vaes", "avx512"] {
             let said = latkex(["kat"])
                 .arg(&path)
                 .env("LATKEX_BACKEND", backend)
@@ -77,6 +78,7 @@ fn outside_vectors_pass_on_every_back_end() {
 }
 
 #[test]
+#[cfg_attr(not(outside_vectors), ignore = "LATKEX_VECTORS is not set")]
 fn outside_vectors_are_answered_without_their_answers() {
     let parse =
         |text: &str| -> Vec<Value> { text.lines().map(|line| line.parse().unwrap()).collect() };

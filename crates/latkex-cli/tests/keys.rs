@@ -3,51 +3,10 @@
 mod common;
 
 use std::fs;
-use std::path::PathBuf;
-use std::process::Command;
 
 use base64ct::{Base64, Base64UrlUnpadded, Encoding};
-use common::{Ran, Run, latkex};
-
-/// A folder that holds the key pair `key` and `pub`.
-struct Folder(tempfile::TempDir);
-
-impl Folder {
-    fn with(scheme: &str) -> Self {
-        let folder = Self(tempfile::tempdir().unwrap());
-        folder
-            .run(&format!("keygen {scheme} --out key --pub pub"))
-            .ok();
-        folder
-    }
-
-    fn command(&self, line: &str) -> Command {
-        let mut command = latkex(line.split(' '));
-        command.current_dir(&self.0);
-        command
-    }
-
-    fn run(&self, line: &str) -> Ran {
-        self.command(line).run()
-    }
-
-    fn path(&self, name: &str) -> PathBuf {
-        self.0.path().join(name)
-    }
-
-    fn read(&self, name: &str) -> Vec<u8> {
-        fs::read(self.path(name)).unwrap()
-    }
-
-    fn names(&self) -> Vec<String> {
-        let entries = fs::read_dir(&self.0).unwrap();
-        let mut names: Vec<String> = entries
-            .map(|entry| entry.unwrap().file_name().into_string().unwrap())
-            .collect();
-        names.sort();
-        names
-    }
-}
+use common::Run;
+use common::folder::Folder;
 
 #[test]
 fn both_parties_get_one_secret() {
@@ -260,25 +219,17 @@ mod unix {
 
     use super::*;
 
-    /// Runs the program after a line of shell that sets its limits.
-    fn after(setup: &str, folder: &Folder, line: &str) -> Ran {
-        let script = format!("{setup}; exec \"$0\" {line}");
-        let args = ["-c", &script, env!("CARGO_BIN_EXE_latkex")];
-        Command::new("sh").args(args).current_dir(&folder.0).run()
-    }
-
     #[test]
     fn secrets_are_for_their_owner_alone() {
         let folder = Folder::with("x-wing");
         let mode = |name| folder.path(name).metadata().unwrap().permissions().mode() & 0o777;
         fs::set_permissions(folder.path("key"), fs::Permissions::from_mode(0o666)).unwrap();
-        after(
-            "umask 022",
-            &folder,
-            "keygen x-wing --out key --pub pub --force",
-        )
-        .ok();
-        after("umask 0", &folder, "encap pub --ct ct --secret raw").ok();
+        folder
+            .shell("umask 022; latkex keygen x-wing --out key --pub pub --force")
+            .ok();
+        folder
+            .shell("umask 0; latkex encap pub --ct ct --secret raw")
+            .ok();
         assert_eq!(
             ["key", "pub", "raw", "ct"].map(mode),
             [0o600, 0o644, 0o600, 0o666]
@@ -293,7 +244,9 @@ mod unix {
         // The first fails on the private key, and the second on the public one.
         for scheme in ["frodokem-976-aes", "x-wing"] {
             let line = format!("keygen {scheme} --out key --pub pub --force");
-            after("trap '' XFSZ; ulimit -f 1", &folder, &line).fails(1, "cannot write");
+            folder
+                .shell(&format!("trap '' XFSZ; ulimit -f 1; latkex {line}"))
+                .fails(1, "cannot write");
             assert_eq!((folder.read("key"), folder.read("pub")), before);
             assert_eq!(folder.names(), ["key", "pub"]);
         }
@@ -325,7 +278,9 @@ mod unix {
             "decap key --ct /dev/zero",
             "pubkey - </dev/zero",
         ] {
-            after("ulimit -v 200000", &folder, line).fails(1, "1 MiB");
+            folder
+                .shell(&format!("ulimit -v 200000; latkex {line}"))
+                .fails(1, "1 MiB");
         }
     }
 }

@@ -5,10 +5,9 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, bail};
 use latkex::SharedSecret;
 use latkex::catalog::Kind;
-use latkex::keyfile::{self, AnyKey, KeyFile};
+use latkex::keyfile::AnyKey;
 use zeroize::Zeroizing;
 
-use super::check_distinct;
 use super::ciphertext::{self, Format};
 use crate::failure::usage;
 use crate::files::{self, Access, Staged};
@@ -61,14 +60,18 @@ struct SecretOutput {
 }
 
 pub(super) fn encap(args: Encap) -> Result<()> {
-    if files::is_standard(&args.ct) && files::is_standard(args.secret.path()) {
+    if [&args.ct, args.secret.path()].map(|path| files::is_same_file(path, "-".as_ref()))
+        == [true; 2]
+    {
         return Err(usage(
             "the ciphertext and the secret cannot share standard output; add --secret FILE",
         ));
     }
-    check_distinct(&[&args.public, &args.ct, args.secret.path()])?;
-    let key = read_kem_key(&args.public)?;
-    if key.is_secret() {
+    files::check_distinct(&[&args.public], &[&args.ct, args.secret.path()])?;
+    let file = files::read(&args.public, files::KEY)?;
+    let key = kem_key(&file, &args.public)?;
+    let is_pair = || files::decode_text(&file).is_ok_and(|text| text.contains("PUBLIC KEY-----"));
+    if key.is_secret() && !is_pair() {
         bail!(
             "{}: the file holds a private key, but a public key is needed; `latkex pubkey` gives it",
             files::name(&args.public)
@@ -78,15 +81,14 @@ pub(super) fn encap(args: Encap) -> Result<()> {
 
     let (ciphertext, shared) = key.encapsulate(&mut getrandom::SysRng)?;
     let (ciphertext, shared) = (args.format.encode(ciphertext), args.secret.encode(&shared));
-    let ciphertext = stage(&args.ct, &ciphertext, Access::Anyone)?;
-    let shared = stage(args.secret.path(), &shared, Access::Owner)?;
-    ciphertext.replace()?;
-    shared.replace()
+    let ciphertext = Staged::new(&args.ct, &ciphertext, Access::Anyone)?;
+    let shared = Staged::new(args.secret.path(), &shared, Access::Owner)?;
+    Staged::commit_pair(ciphertext, shared, true)
 }
 
 pub(super) fn decap(args: Decap) -> Result<()> {
-    check_distinct(&[&args.key, &args.ct, args.secret.path()])?;
-    let key = read_kem_key(&args.key)?;
+    files::check_distinct(&[&args.key, &args.ct], &[args.secret.path()])?;
+    let key = kem_key(&files::read(&args.key, files::KEY)?, &args.key)?;
     if !key.is_secret() {
         let name = files::name(&args.key);
         bail!("{name}: the file holds a public key, but a private key is needed");
@@ -100,7 +102,7 @@ pub(super) fn decap(args: Decap) -> Result<()> {
     let shared = key
         .decapsulate(&ciphertext)
         .with_context(|| files::name(&args.ct))?;
-    stage(
+    Staged::new(
         args.secret.path(),
         &args.secret.encode(&shared),
         Access::Owner,
@@ -124,8 +126,8 @@ impl SecretOutput {
     }
 }
 
-fn read_kem_key(path: &Path) -> Result<AnyKey> {
-    let key: AnyKey = files::read_key(path)?;
+fn kem_key(file: &[u8], path: &Path) -> Result<AnyKey> {
+    let key: AnyKey = files::decode_key(path, file)?;
     if key.entry().kind() == Kind::Ake {
         bail!(
             "{}: the file holds an identity key ({}), which is only for `latkex agree`: \
@@ -135,17 +137,4 @@ fn read_kem_key(path: &Path) -> Result<AnyKey> {
         );
     }
     Ok(key)
-}
-
-/// Ciphertexts and secrets replace earlier ones freely, but a slip must not cost a key.
-fn stage<'a>(path: &'a Path, contents: &'a [u8], access: Access) -> Result<Staged<'a>> {
-    let staged = Staged::new(path, contents, access)?;
-    let holds_key = |old: Zeroizing<Vec<u8>>| {
-        use keyfile::Error::{Malformed, Truncated};
-        !matches!(AnyKey::decode(&old), Err(Malformed { .. } | Truncated))
-    };
-    if staged.would_replace() && files::read(path, files::KEY).is_ok_and(holds_key) {
-        bail!("{} holds a key, so it was not replaced", files::name(path));
-    }
-    Ok(staged)
 }

@@ -7,7 +7,6 @@ use latkex::SecretBytes;
 use latkex::catalog::{Entry, Kind};
 use latkex::keyfile::{AnyKey, KeyFile};
 
-use super::check_distinct;
 use crate::failure::usage;
 use crate::files::{self, Access, Staged};
 use crate::{output, schemes};
@@ -62,15 +61,21 @@ pub(super) fn keygen(args: Keygen) -> Result<()> {
     schemes::check_tier(entry, args.allow_study)?;
     let key = AnyKey::generate(entry, &mut getrandom::SysRng)?;
 
-    let mut wanted = vec![(&*args.out, key.clone())];
+    let options = &args.options;
+    let (secret, public) = (options.encode(&key), options.encode(&key.public_key()));
     if let Some(path) = &args.public {
-        check_distinct(&[&args.out, path])?;
-        if args.options.der && files::is_standard(&args.out) && files::is_standard(path) {
-            return Err(usage("two DER keys cannot share standard output"));
+        // Two PEM blocks in a row are a pair in one file.
+        if !files::is_stream(&args.out) || !files::is_stream(path) {
+            files::check_distinct(&[], &[&args.out, path])?;
+        } else if options.der && files::is_same_file(&args.out, path) {
+            return Err(usage("two DER keys cannot share standard output or a pipe"));
         }
-        wanted.push((path, key.public_key()));
+        let secret = options.stage(&args.out, &secret, Access::Owner)?;
+        let public = options.stage(path, &public, Access::Anyone)?;
+        Staged::commit_pair(public, secret, options.force)?;
+    } else {
+        (options.stage(&args.out, &secret, Access::Owner)?).commit(options.force)?;
     }
-    args.options.write(&wanted)?;
     output::note(format_args!(
         "{} fingerprint: {}",
         entry.name(),
@@ -80,37 +85,34 @@ pub(super) fn keygen(args: Keygen) -> Result<()> {
 }
 
 pub(super) fn pubkey(args: Pubkey) -> Result<()> {
-    check_distinct(&[&args.key, &args.out])?;
+    // Appending it to the private key's file, with `>>`, makes a pair.
+    if !files::is_stream(&args.out) {
+        files::check_distinct(&[&args.key], &[&args.out])?;
+    }
     let key: AnyKey = files::read_key(&args.key)?;
-    args.options.write(&[(&args.out, key.public_key())])
+    let public = args.options.encode(&key.public_key());
+    (args.options.stage(&args.out, &public, Access::Anyone)?).commit(args.options.force)
 }
 
 impl Options {
-    fn write(&self, keys: &[(&Path, AnyKey)]) -> Result<()> {
-        let encode = if self.der {
-            AnyKey::to_der
-        } else {
-            AnyKey::to_pem
-        };
-        let encoded: Vec<SecretBytes> = keys.iter().map(|(_, key)| encode(key)).collect();
-        let mut staged = Vec::new();
-        for ((path, key), contents) in keys.iter().zip(&encoded) {
-            let access = if key.is_secret() {
-                Access::Owner
-            } else {
-                Access::Anyone
-            };
-            let file = Staged::new(path, contents.as_bytes(), access)?;
-            if file.would_replace() && !self.force {
-                bail!("{} exists; pass --force to replace it", files::name(path));
-            }
-            staged.push(file);
+    fn encode(&self, key: &AnyKey) -> SecretBytes {
+        match self.der {
+            true => key.to_der(),
+            false => key.to_pem(),
         }
-        // The private key goes last: if anything fails, the old one can give its public key again.
-        staged
-            .into_iter()
-            .rev()
-            .try_for_each(|file| file.commit(self.force))
+    }
+
+    fn stage<'a>(
+        &self,
+        path: &'a Path,
+        key: &'a SecretBytes,
+        access: Access,
+    ) -> Result<Staged<'a>> {
+        let file = Staged::over_anything(path, key.as_bytes(), access)?;
+        if file.would_replace() && !self.force {
+            bail!("{} exists; pass --force to replace it", files::name(path));
+        }
+        Ok(file)
     }
 }
 

@@ -2,6 +2,8 @@
 
 #![allow(dead_code, reason = "each test binary uses some of these")]
 
+pub(crate) mod folder;
+
 use std::ffi::OsStr;
 use std::io::Write;
 use std::path::PathBuf;
@@ -14,11 +16,13 @@ pub(crate) fn latkex(args: impl IntoIterator<Item: AsRef<OsStr>>) -> Command {
     command
 }
 
-/// A file or folder among the outside vectors. It must exist if `LATKEX_VECTORS` is set.
-pub(crate) fn vectors(name: &str) -> Option<PathBuf> {
-    let path = PathBuf::from(std::env::var_os("LATKEX_VECTORS")?).join(name);
+/// A file or folder among the outside vectors. A test that calls this carries
+/// `#[cfg_attr(not(outside_vectors), ignore = "LATKEX_VECTORS is not set")]`.
+pub(crate) fn vectors(name: &str) -> PathBuf {
+    let folder = std::env::var_os("LATKEX_VECTORS").expect("LATKEX_VECTORS is not set");
+    let path = PathBuf::from(folder).join(name);
     assert!(path.exists(), "{} is missing", path.display());
-    Some(path)
+    path
 }
 
 pub(crate) trait Run {
