@@ -139,6 +139,25 @@ fn a_half_that_nobody_takes_fails_and_changes_no_file() {
 }
 
 #[test]
+fn a_pair_in_one_file_must_match() {
+    let folder = Folder::with("x-wing");
+    folder.shell("cp key pair; latkex pubkey pair >>pair").ok();
+    let secret = folder.run("encap pair --ct ct").ok();
+    assert_eq!(folder.run("decap pair --ct ct").ok(), secret);
+    folder
+        .shell("latkex keygen x-wing --out - --pub /dev/stdout >other")
+        .ok();
+    folder.run("encap other --ct ct").ok();
+
+    folder
+        .shell("latkex pubkey other | cat key - >crossed")
+        .ok();
+    for line in ["inspect", "pubkey", "encap --ct ct", "decap --ct ct"] {
+        (folder.run(&format!("{line} crossed"))).fails(1, "the public key of another");
+    }
+}
+
+#[test]
 fn a_dangling_link_is_written_through() {
     let folder = Folder::with("x-wing");
     symlink("new", folder.path("link")).unwrap();

@@ -51,7 +51,7 @@ pub trait KeyFile: Stored {
         file: &[u8],
     ) -> Result<Self, Error> {
         let records = Record::all_in(file, &Vec::from_iter(schemes))?;
-        let key = AnyKey::checked(Record::choose(records, Self::WANTED.secret)?)?;
+        let key = AnyKey::among(records, Self::WANTED.secret)?;
         Self::WANTED.check(&key)?;
         Ok(Self::from_any(key)?)
     }

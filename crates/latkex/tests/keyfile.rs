@@ -235,6 +235,29 @@ fn pem_is_read_as_people_save_it() {
 }
 
 #[test]
+fn a_private_key_may_stand_only_beside_its_own_public_key() {
+    let other = MlKem768::from_seed(&[7; 64]).unwrap().public_key().to_pem();
+    let (key, public) = (sample("ml-kem-768.key"), sample("ml-kem-768.pub"));
+    let (key, public) = (&key[..], &public[..]);
+    for stranger in [other.as_bytes(), &sample("x-wing.pub")] {
+        for file in [
+            [key, stranger].concat(),
+            [stranger, key].concat(),
+            [key, public, stranger].concat(),
+        ] {
+            assert_eq!(AnyKey::decode(&file).err(), Some(Error::Mismatched));
+            assert!(SecretKey::<MlKem768>::decode(&file).is_err());
+            assert!(PublicKey::<MlKem768>::decode(&file).is_err());
+        }
+    }
+    let pair = [sample("fsxy-x-wing.pub"), sample("fsxy-x-wing.key")].concat();
+    assert!(AnyIdentity::decode(&pair).is_ok() && AnyPublicIdentity::decode(&pair).is_ok());
+    let crossed = [sample("fsxy-x-wing.pub"), sample("fsxy-ml-kem-768.key")].concat();
+    refused::<AnyIdentity>(&crossed, "the public key of another");
+    refused::<AnyPublicIdentity>(&crossed, "the public key of another");
+}
+
+#[test]
 fn every_prefix_is_refused() {
     for name in ["ml-kem-768.key", "x-wing.pub", "fsxy-x-wing.key"] {
         let pem = sample(name);

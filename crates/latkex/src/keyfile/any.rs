@@ -7,6 +7,7 @@ use core::fmt;
 use latkex_arith::secret::{declassify, equal};
 use rand_core::TryCryptoRng;
 
+use super::error::Error as FileError;
 use super::record::{Part, Record};
 use crate::ake::{AnyIdentity, AnyPublicIdentity, Fingerprint};
 use crate::catalog::{Entry, KemFunctions, Kind};
@@ -79,6 +80,19 @@ impl AnyKey {
         let secret = self.0.expanded.as_ref();
         let secret = secret.ok_or(refusal("a public key cannot decapsulate"))?;
         (kem.decapsulate)(secret.as_bytes(), ciphertext).map(SharedSecret)
+    }
+
+    /// The key that a file's records give. Those of the other sort must be its other half.
+    pub(super) fn among(records: Vec<Record>, secret: Option<bool>) -> Result<Self, FileError> {
+        let key = Self::checked(Record::choose(records.clone(), secret)?)?;
+        for record in records {
+            if record.is_secret() != key.is_secret()
+                && Self::checked(record)?.fingerprint() != key.fingerprint()
+            {
+                return Err(FileError::Mismatched);
+            }
+        }
+        Ok(key)
     }
 
     /// Computes the parts that follow from the others, and compares them with any that were stored.

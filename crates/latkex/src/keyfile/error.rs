@@ -37,6 +37,8 @@ pub enum Error {
     },
     /// The key fails a check of its scheme.
     Key(crate::Error),
+    /// The file holds a private key, and a public key that does not belong to it.
+    Mismatched,
 }
 
 impl fmt::Display for Error {
@@ -53,6 +55,9 @@ impl fmt::Display for Error {
                 write!(f, "the file holds {found}, but {wanted} is needed")
             }
             Self::Key(error) => error.fmt(f),
+            Self::Mismatched => {
+                f.write_str("the file holds a private key and the public key of another")
+            }
         }
     }
 }
