@@ -10,7 +10,8 @@ const { machine, results } = require(`${REPORT}.json`);
 const address = pathToFileURL(`${REPORT}.html`).href;
 const named = Object.fromEntries(results.map((result) => [result.name, result]));
 const bytes = (result) => result.message_bytes.reduce((sum, size) => sum + size);
-const failsOften = (result) => (result.log2_failure ?? -Infinity) > -16;
+const isUnfit = (result) => result.broken || (result.log2_failure ?? -Infinity) > -16;
+const label = (result) => result.name + (result.broken ? " (broken)" : "");
 
 let browser;
 before(async () => {
@@ -48,7 +49,7 @@ testPage("every scheme has its row, steps and warning", { javaScriptEnabled: fal
   const rows = await page.$$eval("#results tr:has(.bar)", (rows) =>
     rows.map((row) => [row.cells[0].textContent, row.querySelectorAll(".bar span").length]),
   );
-  assert.deepEqual(rows.sort(), results.map((result) => [result.name, result.steps.length]).sort());
+  assert.deepEqual(rows.sort(), results.map((result) => [label(result), result.steps.length]).sort());
   const warnings = await page.$$eval("#warnings dt", (terms) =>
     terms.map((term) => [term.textContent.split(", "), term.nextSibling.textContent]),
   );
@@ -77,7 +78,8 @@ testPage("columns sort by value, both ways, with blanks last", {}, async (page) 
   const columns = {
     total: [(result) => Math.log(result.total_ns), 0.011],
     bytes: [bytes, 0],
-    bits: [(result) => result.classical_bits, 0],
+    bits: [(result) => result.lattice_classical_bits, 0],
+    key: [(result) => result.key_bits, 0],
     failure: [(result) => result.log2_failure ?? -1e300, 0.11],
   };
   for (const [heading, [value, slack]] of Object.entries(columns)) {
@@ -99,9 +101,10 @@ testPage("plots place each scheme, and mark exactly the best trade-offs", {}, as
       isImage: !new DOMParser().parseFromString(plot.outerHTML, "image/svg+xml").querySelector("parsererror"),
       labels: [...plot.querySelectorAll(".name")].map((label) => label.textContent),
       points: [...plot.querySelectorAll(".point")].map((point) => {
-        const { x, y, width, height } = point.getBBox();
-        const name = point.textContent.split(":")[0];
-        return { name, x: x + width / 2, y: y + height / 2, best: point.lastChild.matches(".best") };
+        const { x, y, width, height } = point.lastChild.getBBox();
+        const name = point.textContent.split(/[: ]/)[0];
+        const has = (selector) => point.querySelector(selector) !== null;
+        return { name, x: Math.round(x + width / 2), y: Math.round(y + height / 2), best: has(".best"), ringed: has(".ring"), crossed: has(".broken") };
       }),
     })),
   );
@@ -111,14 +114,52 @@ testPage("plots place each scheme, and mark exactly the best trade-offs", {}, as
     assert.ok(isImage);
     const all = points.map((point) => {
       const result = named[point.name];
-      return { ...point, ...result, bits: result.classical_bits, cost: isTime ? result.total_ns : bytes(result) };
+      return { ...point, ...result, bits: result.lattice_classical_bits, cost: isTime ? result.total_ns : bytes(result) };
     });
     for (const a of all) {
       assert.ok(all.every((b) => (a.bits > b.bits || a.x <= b.x) && (a.cost > b.cost || a.y >= b.y)), a.name);
-      const rivals = all.filter((b) => b !== a && !failsOften(b) && b.tier === a.tier && b.bits >= a.bits && b.cost <= a.cost);
-      const beaten = failsOften(a) || rivals.some((b) => b.bits > a.bits || b.cost < a.cost || b.best);
-      assert.deepEqual([a.best, labels.includes(a.name)], [!beaten, !beaten], a.name);
+      const rivals = all.filter((b) => b !== a && !isUnfit(b) && b.tier === a.tier && b.bits >= a.bits && b.cost <= a.cost);
+      const beaten = isUnfit(a) || rivals.some((b) => b.bits > a.bits || b.cost < a.cost || b.best);
+      const advised = a.recommended_for !== null;
+      assert.deepEqual([a.best, labels.includes(a.name)], [!beaten, !beaten || advised], a.name);
+      assert.deepEqual([a.ringed, a.crossed], [advised, a.broken], a.name);
     }
+  }
+});
+
+testPage("no name in a plot covers another", {}, async (page) => {
+  const plots = await page.$$eval("svg.plot", (plots) =>
+    plots.map((plot) =>
+      [...plot.querySelectorAll(".name")].map((name) => {
+        const { x, y, width } = name.getBBox();
+        return { name: name.textContent, x, y, width };
+      }),
+    ),
+  );
+  for (const names of plots) {
+    for (const [a, b] of names.flatMap((a, i) => names.slice(0, i).map((b) => [a, b]))) {
+      assert.ok(Math.abs(a.y - b.y) >= 11 || a.x + a.width <= b.x || b.x + b.width <= a.x, `${a.name}, ${b.name}`);
+    }
+  }
+});
+
+testPage("it opens with the recommendations", { javaScriptEnabled: false }, async (page) => {
+  assert.equal(await page.getAttribute("section", "id"), "summary");
+  const advised = results.filter((result) => result.recommended_for).map((result) => result.name);
+  assert.deepEqual((await page.locator(".picks strong").allTextContents()).sort(), advised.sort());
+  assert.ok(await page.isHidden("#filter"));
+});
+
+testPage("the filter applies to tables and plots", {}, async (page) => {
+  for (const [tier, kind] of [["standard", ""], ["study", "ake"], ["", "kem"], ["study", "baseline"], ["", ""]]) {
+    await page.getByLabel("Tier").selectOption(tier);
+    await page.getByLabel("Kind").selectOption(kind);
+    const kept = results.filter((result) => ["", result.tier].includes(tier) && ["", result.kind].includes(kind));
+    const rows = await page.locator("#results tr:has(.bar):visible td:first-child").allTextContents();
+    assert.deepEqual(rows.sort(), kept.map(label).sort());
+    const rated = kept.filter((result) => result.classical_bits !== null);
+    assert.equal(await page.locator(".point:visible").count(), 2 * rated.length);
+    assert.equal(await page.textContent("#filter output"), `${kept.length} of ${results.length} schemes`);
   }
 });
 
@@ -126,7 +167,7 @@ for (const colorScheme of ["light", "dark"]) {
   for (const width of [1280, 360]) {
     testPage(`readable in ${colorScheme} at ${width} px`, { colorScheme, viewport: { width, height: 900 } }, async (page) => {
       if (SCREENSHOTS) {
-        for (const id of ["trade-offs", "results", "warnings", "published", "method"]) {
+        for (const id of ["summary", "trade-offs", "results", "warnings", "published", "method"]) {
           await page.evaluate((id) => document.getElementById(id).scrollIntoView(), id);
           await page.screenshot({ path: `${SCREENSHOTS}/${colorScheme}-${width}-${id}.png` });
         }

@@ -53,6 +53,11 @@ pub(crate) fn run(args: Args) -> Result<()> {
     Ok(())
 }
 
+/// A name as tables and plots show it.
+pub(crate) fn label(name: &str, broken: bool) -> String {
+    format!("{name}{}", if broken { " (broken)" } else { "" })
+}
+
 /// What the catalog says of a scheme, as JSON.
 pub(crate) fn facts(entry: &Entry) -> Value {
     let promise = entry.authentication();
@@ -69,13 +74,14 @@ pub(crate) fn facts(entry: &Entry) -> Value {
         "passes": promise.map(|_| entry.message_bytes().len()),
         "forward_secrecy": promise.map(|promise| promise.forward_secrecy),
         "model": promise.map(|promise| promise.model),
+        "broken": entry.is_broken(),
         "warning": entry.warning(),
     })
 }
 
 fn row(entry: &Entry) -> Vec<String> {
     vec![
-        entry.name().into(),
+        label(entry.name(), entry.is_broken()),
         entry.kind().to_string(),
         entry.tier().to_string(),
         joined(entry.message_bytes(), " + "),

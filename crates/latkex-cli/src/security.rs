@@ -3,7 +3,6 @@
 use std::fmt::{self, Display};
 
 use latkex_estimate::Failure;
-pub(crate) use latkex_estimate::Rating as Security;
 
 /// To two decimals, which is as far as the method is good; `None` for "never".
 pub(crate) fn log2_failure(failure: Failure) -> Option<f64> {

@@ -2,6 +2,7 @@
 
 mod common;
 
+use std::collections::HashMap;
 use std::fs;
 
 use common::{Run, latkex};
@@ -21,6 +22,12 @@ fn names(records: &Value) -> Vec<&str> {
 
 fn result(name: &str) -> Value {
     run(&format!("compare {name} --rounds 20 --json")).json()["results"][0].take()
+}
+
+fn csv_rows(line: &str) -> Vec<HashMap<String, String>> {
+    let text = run(line).ok();
+    let rows = csv::Reader::from_reader(text.as_bytes()).into_deserialize();
+    rows.map(Result::unwrap).collect()
 }
 
 fn sum(record: &Value, field: &str) -> u64 {
@@ -70,7 +77,7 @@ fn a_prefix_selects_a_family_once() {
 
 #[test]
 fn the_whole_catalog_agrees_and_fits_120_columns() {
-    for text in [run("list").ok(), run("compare --rounds 1").ok()] {
+    for text in [run("list").ok(), run("compare --all --rounds 1").ok()] {
         for entry in catalog::standard().chain(catalog::study()) {
             assert!(row(&text, entry.name()).contains(&&*entry.tier().to_string()));
         }
@@ -102,19 +109,137 @@ fn compare_gives_the_contract_fields() {
 }
 
 #[test]
-fn a_short_key_caps_the_level_and_is_marked() {
+fn the_lattice_level_and_the_key_length_are_shown_apart() {
     assert_has(
         &result("newhope"),
-        json!({"classical_bits": 281, "quantum_bits": 255, "capping_key_bits": null}),
+        json!({"classical_bits": 281, "quantum_bits": 255, "capping_key_bits": null, "key_bits": 256}),
     );
+    let frodo = result("frodokem-976-aes");
     assert_has(
-        &result("frodo16-challenge"),
-        json!({"classical_bits": 64, "quantum_bits": 32, "capping_key_bits": 64}),
+        &frodo,
+        json!({"classical_bits": 192, "quantum_bits": 96, "capping_key_bits": 192, "key_bits": 192}),
     );
-    let text = run("compare newhope frodo16-challenge --rounds 1").ok();
-    assert!(row(&text, "newhope").contains(&"281/255"));
-    assert!(row(&text, "frodo16-challenge").contains(&"*64/32"));
-    assert!(text.contains("capped by a short key") && text.contains("not NIST's categories"));
+    let [classical, quantum] = ["lattice_classical_bits", "lattice_quantum_bits"]
+        .map(|name| frodo[name].as_u64().unwrap());
+    assert!(classical > 200 && quantum > 180);
+
+    let text = run("compare newhope frodokem-976-aes --rounds 1").ok();
+    assert_eq!(row(&text, "newhope")[8..10], ["281/255", "256"]);
+    let level = format!("{classical}/{quantum}");
+    assert_eq!(row(&text, "frodokem-976-aes")[8..10], [&level, "192"]);
+    assert!(!text.contains('*') && text.contains("not NIST's categories"));
+}
+
+#[test]
+fn the_overview_fits_one_screen_and_gives_advice() {
+    let text = run("compare --rounds 1").ok();
+    assert!(text.lines().count() <= 40, "{text}");
+    assert!(
+        text.lines().all(|line| line.chars().count() <= 100),
+        "{text}"
+    );
+    let (to_use, rest) = text.split_once("for study, not for use").unwrap();
+    assert!(
+        row(to_use, "x-wing").contains(&"2336") && row(to_use, "X25519MLKEM768").contains(&"TLS")
+    );
+    for author in ["Alkim", "Bos", "Gao", "Bindel", "Zhang"] {
+        assert!(rest.contains(author), "{author}");
+    }
+    assert_eq!(row(rest, "x25519").last(), Some(&"64"));
+    assert!(to_use.contains("µs") && rest.contains("--all"));
+}
+
+#[test]
+fn a_format_keeps_every_scheme_and_a_tier_filters() {
+    let all: Vec<_> = catalog::standard().chain(catalog::study()).collect();
+    let report = run("compare --rounds 1 --json").json();
+    assert_eq!(names(&report["results"]).len(), all.len());
+    for result in report["results"].as_array().unwrap() {
+        assert_eq!(
+            result["identity_keygen_ns"].is_u64(),
+            result["kind"] == "ake"
+        );
+        assert!(result["recommended_for"].is_null() || result["tier"] == "standard");
+    }
+    let report = run("compare x25519 x25519_ newhope-tor --tier study --rounds 1 --json").json();
+    assert_eq!(names(&report["results"]), ["newhope-tor"]);
+    let text = run("compare --tier study --rounds 1").ok();
+    for entry in all {
+        let shown = text.contains(&format!("\n{} ", entry.name()));
+        assert_eq!(shown, entry.tier() == catalog::Tier::Study, "{entry:?}");
+    }
+}
+
+#[test]
+fn a_broken_scheme_is_marked_wherever_it_is_shown() {
+    let schemes = "zzdsd1-81 zzdsd2-100";
+    for format in ["", " --markdown"] {
+        let text = run(&format!("compare {schemes} --rounds 1{format}")).ok();
+        assert!(text.matches("zzdsd1-81").count() >= 2);
+        assert_eq!(
+            text.matches("zzdsd1-81").count(),
+            text.matches("zzdsd1-81 (broken)").count()
+        );
+        assert!(!text.contains("zzdsd2-100 (broken)"));
+    }
+    let list = run("list").ok();
+    for record in run("list --json").json().as_array().unwrap() {
+        let broken = record["warning"]
+            .as_str()
+            .is_some_and(|text| text.contains("Broken"));
+        let marked = row(&list, record["name"].as_str().unwrap())[1] == "(broken)";
+        assert_eq!(
+            (&record["broken"], marked),
+            (&json!(broken), broken),
+            "{record}"
+        );
+    }
+    assert_eq!(result("zzdsd1-81")["broken"], true);
+    for format in ["--csv", "--csv-steps"] {
+        for row in csv_rows(&format!("compare {schemes} --rounds 1 {format}")) {
+            assert_eq!(row["broken"] == "true", row["name"] == "zzdsd1-81");
+        }
+    }
+    let page = run("compare zzdsd1-81 --rounds 1 --html -").ok();
+    let points: Vec<_> = page.split(r#"<g class="point""#).skip(1).collect();
+    assert_eq!(points.len(), 2);
+    for point in points {
+        let point = point.split_once("</g>").unwrap().0;
+        assert!(
+            point.contains("zzdsd1-81 (broken)") && !point.contains("best"),
+            "{point}"
+        );
+    }
+}
+
+#[test]
+fn data_frames_get_a_row_for_each_step_and_the_setting() {
+    let report = run("compare x25519 --rounds 1 --json").json();
+    assert_eq!(report["version"], env!("CARGO_PKG_VERSION"));
+    let date = report["date"].as_str().unwrap();
+    assert!(
+        date.split('-').map(str::len).eq([4, 2, 2]) && date > "2025",
+        "{date}"
+    );
+
+    let rows = csv_rows("compare ml-kem-768 zzdsd1-81 --rounds 3 --csv-steps");
+    let steps = rows
+        .iter()
+        .map(|row| format!("{} {}", row["position"], row["step"]));
+    assert!(steps.eq([
+        "1 keygen",
+        "2 encaps",
+        "3 decaps",
+        "1 initiate",
+        "2 respond"
+    ]));
+    for row in rows {
+        assert!(row["median_ns"].parse::<u64>().unwrap() > 0);
+        assert_has(
+            &json!(row),
+            json!({"rounds": "3", "cpu": report["machine"]["cpu"]}),
+        );
+    }
 }
 
 #[test]
@@ -141,20 +266,15 @@ fn an_authenticated_exchange_shows_its_keys_and_promises() {
     assert_has(&result("fsxy-ml-kem-768"), promises);
     let text = run("compare fsxy-ml-kem-768 --rounds 1").ok();
     let (_, promises) = text.split_once("forward secrecy").unwrap();
-    assert_eq!(
-        row(promises, "fsxy-ml-kem-768")[1..],
-        ["2", "1184", "32", "weak", "CK+"]
-    );
+    let cells = row(promises, "fsxy-ml-kem-768");
+    assert_eq!(cells[1..4], ["2", "1184", "32"]);
+    assert!(cells[4].parse::<f64>().unwrap() > 0.0);
+    assert_eq!(cells[5..], ["weak", "CK+"]);
 }
 
 #[test]
 fn csv_and_markdown_hold_the_same_figures() {
-    let text = run("compare newhope x25519 --rounds 2 --csv").ok();
-    let rows: Vec<std::collections::HashMap<String, String>> =
-        csv::Reader::from_reader(text.as_bytes())
-            .deserialize()
-            .map(Result::unwrap)
-            .collect();
+    let rows = csv_rows("compare newhope x25519 --rounds 2 --csv");
     assert_has(
         &json!(rows[0]),
         json!({"name": "newhope", "rounds": "2", "message_bytes": "1824;2048", "classical_bits": "281"}),
@@ -170,9 +290,12 @@ fn csv_and_markdown_hold_the_same_figures() {
         table
             .iter()
             .map(|line| line.matches('|').count())
-            .eq([12; 3])
+            .eq([14; 3])
     );
-    assert!(table[2].contains(r"| 3888+3880 | \*64/32 |"), "{text}");
+    assert!(
+        table[2].contains("| 3888+3880 |") && table[2].contains("| 64 |"),
+        "{text}"
+    );
 }
 
 #[test]
@@ -212,6 +335,10 @@ fn misuse_exits_with_2() {
     for (line, cause) in [
         ("compare newhop3", "the nearest are newhope"),
         ("list kyber", "unknown scheme \"kyber\""),
+        (
+            "compare newhope --tier standard",
+            "none of the named schemes",
+        ),
         ("compare --rounds 0", "--rounds"),
         ("compare --rounds 1000001", "--rounds"),
         ("compare --json --csv", "cannot be used with"),
@@ -222,7 +349,7 @@ fn misuse_exits_with_2() {
         run(line).fails(2, cause);
     }
     latkex(["list"])
-        .env("LATKEX_BACKEND", "neon")
+        .env("LATKEX_BACKEND", "sse9")
         .run()
         .fails(2, "LATKEX_BACKEND must be");
 }

@@ -2,60 +2,78 @@
 
 use anyhow::{Context, Result};
 use getrandom::SysRng;
-use latkex::catalog::{Entry, Trial};
-use latkex_arith::backend::Backend;
-use latkex_estimate::Failure;
+use latkex::ake::AnyIdentity;
+use latkex::catalog::{Entry, Kind, Trial};
+use latkex_estimate::{Attacker, Failure, Rating};
 
+use super::scheme::Scheme;
 use super::timing::{self, Job, Stopwatch, Timing};
-use crate::security::Security;
 
 pub(super) fn measure(entries: &[&'static Entry], rounds: Option<u32>) -> Result<Vec<Measured>> {
-    let mut jobs = Vec::new();
-    for (&entry, security) in entries.iter().zip(Security::of_all(entries)?) {
+    let mut runs = Vec::new();
+    for (&entry, rating) in entries.iter().zip(Rating::of_all(entries)?) {
         let trial = entry.trial(&mut SysRng);
-        jobs.push(Scheme {
-            entry,
-            security,
+        runs.push(Run {
+            scheme: Scheme::named(entry),
+            rating,
             trial: trial.with_context(|| format!("cannot prepare {}", entry.name()))?,
             disagreements: 0,
         });
     }
-    let timings = timing::interleave(&mut jobs, rounds)?;
-    let measured = jobs.into_iter().zip(timings).map(|(job, timing)| Measured {
-        entry: job.entry,
-        security: job.security,
-        disagreements: job.disagreements,
-        timing,
+    let protocols = entries.iter().filter(|entry| entry.kind() == Kind::Ake);
+    let mut identities: Vec<_> = protocols.copied().map(NewIdentity).collect();
+
+    let mut jobs: Vec<_> = runs.iter_mut().map(|job| job as &mut dyn Job).collect();
+    jobs.extend(identities.iter_mut().map(|job| job as &mut dyn Job));
+    let mut timings = timing::interleave(&mut jobs, rounds)?;
+    let mut identities = timings.split_off(runs.len()).into_iter();
+
+    let measured = runs.into_iter().zip(timings).map(|(run, timing)| {
+        let identity = (run.scheme.kind == Kind::Ake).then(|| identities.next());
+        Measured {
+            identity_ns: identity
+                .flatten()
+                .map(|timing| timing.steps[0].typical(run.scheme.retries)),
+            scheme: run.scheme,
+            rating: run.rating,
+            disagreements: run.disagreements,
+            timing,
+        }
     });
     Ok(measured.collect())
 }
 
 pub(super) struct Measured {
-    pub(super) entry: &'static Entry,
-    pub(super) security: Option<Security>,
+    pub(super) scheme: Scheme,
+    pub(super) rating: Option<Rating>,
     pub(super) disagreements: u64,
     pub(super) timing: Timing,
+    /// The time to make one identity key, for an authenticated exchange.
+    pub(super) identity_ns: Option<u64>,
 }
 
 impl Measured {
-    /// Each step's median; or its mean if the scheme retries, since a median hides the retries.
     pub(super) fn step_ns(&self) -> impl Iterator<Item = u64> {
-        self.timing
-            .steps
-            .iter()
-            .map(|step| match self.entry.retries() {
-                true => step.mean_ns,
-                false => step.median_ns,
-            })
+        (self.timing.steps.iter()).map(|step| step.typical(self.scheme.retries))
     }
 
     pub(super) fn total_ns(&self) -> u64 {
         self.step_ns().sum()
     }
 
+    /// The core-SVP level of its weakest lattice problem, whatever the length of its key.
+    pub(super) fn lattice_bits(&self, attacker: Attacker) -> Option<u32> {
+        Some(self.rating?.lattice_bits(attacker))
+    }
+
+    /// The length of its shortest raw key.
+    pub(super) fn key_bits(&self) -> Option<u32> {
+        self.rating?.key_bits
+    }
+
     /// The computed failure rate, if it is high enough to be met in a run.
     pub(super) fn visible_rate(&self) -> Option<f64> {
-        visible_rate(self.security)
+        visible_rate(self.rating)
     }
 
     /// Whether the parties disagreed more than the scheme's own parameters explain.
@@ -65,7 +83,7 @@ impl Measured {
 
     /// A sentence on the disagreements, if there were any or some are to be expected.
     pub(super) fn disagreement_note(&self) -> Option<String> {
-        let (name, count, rounds) = (self.entry.name(), self.disagreements, self.timing.rounds);
+        let (name, count, rounds) = (&self.scheme.name, self.disagreements, self.timing.rounds);
         let mut note = format!("{name} disagreed in {count} of {rounds} rounds");
         if count > 0 {
             note += &format!(" (1 in {:.0})", rounds as f64 / count as f64);
@@ -80,55 +98,43 @@ impl Measured {
     }
 }
 
-#[derive(serde::Serialize)]
-pub(super) struct Machine {
-    pub(super) cpu: String,
-    pub(super) backend: &'static str,
-}
-
-impl Machine {
-    pub(super) fn detect() -> Self {
-        let info = std::fs::read_to_string("/proc/cpuinfo").unwrap_or_default();
-        let model =
-            (info.lines()).find_map(|line| line.strip_prefix("model name")?.split_once(':'));
-        Self {
-            cpu: model
-                .map_or(std::env::consts::ARCH, |(_, name)| name.trim())
-                .into(),
-            backend: Backend::active().name(),
-        }
-    }
-}
-
-impl std::fmt::Display for Machine {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        write!(f, "{}, {} back end", self.cpu, self.backend)
-    }
-}
-
-struct Scheme {
-    entry: &'static Entry,
-    security: Option<Security>,
+struct Run {
+    scheme: Scheme,
+    rating: Option<Rating>,
     trial: Trial,
     disagreements: u64,
 }
 
-impl Job for Scheme {
+impl Job for Run {
     fn name(&self) -> &str {
-        self.entry.name()
+        &self.scheme.name
     }
 
     fn run(&mut self, watch: &mut Stopwatch) -> Result<()> {
         let report = self.trial.run(&mut SysRng, || watch.lap())?;
         // A rate is over the timed rounds, but a fault counts whenever it shows.
-        let counts = !watch.is_warming_up() || visible_rate(self.security).is_none();
+        let counts = !watch.is_warming_up() || visible_rate(self.rating).is_none();
         self.disagreements += u64::from(counts && !report.agreed);
         Ok(())
     }
 }
 
-fn visible_rate(security: Option<Security>) -> Option<f64> {
-    match security?.failure {
+struct NewIdentity(&'static Entry);
+
+impl Job for NewIdentity {
+    fn name(&self) -> &str {
+        self.0.name()
+    }
+
+    fn run(&mut self, watch: &mut Stopwatch) -> Result<()> {
+        drop(AnyIdentity::generate(self.0, &mut SysRng)?);
+        watch.lap();
+        Ok(())
+    }
+}
+
+fn visible_rate(rating: Option<Rating>) -> Option<f64> {
+    match rating?.failure {
         Failure::About(log2) if log2 > -16.0 => Some(log2.exp2()),
         _ => None,
     }
@@ -163,9 +169,9 @@ mod tests {
     #[test]
     fn only_ding12_p14_may_disagree_and_only_near_its_rate() {
         let entries: Vec<_> = schemes::all().collect();
-        let rated = entries.iter().zip(Security::of_all(&entries).unwrap());
+        let rated = entries.iter().zip(Rating::of_all(&entries).unwrap());
         let excused =
-            rated.filter_map(|(entry, security)| visible_rate(security).and(Some(entry.name())));
+            rated.filter_map(|(entry, rating)| visible_rate(rating).and(Some(entry.name())));
         assert_eq!(Vec::from_iter(excused), ["ding12-p14"]);
 
         let usual = with_disagreements("ding12-p14", 25);

@@ -1,9 +1,16 @@
 //! `latkex compare`: runs both parties of each scheme, checks that they agree, and times each step.
 
+mod advice;
+mod columns;
 mod measure;
+mod overview;
 mod parts;
+mod print;
+mod published;
 mod records;
 mod report;
+mod scheme;
+mod setting;
 mod sheet;
 mod tables;
 mod timing;
@@ -11,31 +18,41 @@ mod timing;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
-use serde_json::json;
+use latkex::catalog::{Entry, Tier};
 
-use self::measure::{Machine, Measured};
-use self::sheet::{Format, Sheet, markdown_text};
+use self::measure::Measured;
+use self::print::Format;
+use self::setting::Setting;
 use crate::failure::usage;
 use crate::files::{self, Access, Staged};
 use crate::{output, schemes};
 
 /// Run the schemes, and set their time, size and security side by side
+///
+/// With no name and no format, it gives a short overview with advice.
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
   latkex compare
+  latkex compare --all --tier standard
   latkex compare ml-kem newhope x25519
   latkex compare frodokem --rounds 100 --json
   latkex compare --html report.html")]
 pub(crate) struct Args {
-    /// Schemes or name prefixes [default: all]
+    /// Schemes or name prefixes [default: an overview, or all with a format or --tier]
     #[arg(value_name = "NAME")]
     names: Vec<String>,
+    /// Every scheme, in full tables
+    #[arg(long, conflicts_with = "names")]
+    all: bool,
+    /// Only the schemes of this tier
+    #[arg(long, value_enum, ignore_case = true)]
+    tier: Option<TierName>,
     /// Run each this many times [default: as many as fit in a few seconds]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=1_000_000))]
     rounds: Option<u32>,
     /// Time the building blocks instead: samplers, ring products, reconciliation, hashing
-    #[arg(long, conflicts_with_all = ["names", "html"])]
+    #[arg(long, conflicts_with_all = ["names", "all", "tier", "html"])]
     parts: bool,
     /// Also write a report with plots, as one page that works offline
     #[arg(long, value_name = "FILE")]
@@ -43,9 +60,12 @@ pub(crate) struct Args {
     /// Print JSON
     #[arg(long, group = "format")]
     json: bool,
-    /// Print CSV
+    /// Print CSV, with a row for each scheme
     #[arg(long, group = "format")]
     csv: bool,
+    /// Print CSV, with a row for each step
+    #[arg(long, group = "format")]
+    csv_steps: bool,
     /// Print Markdown tables
     #[arg(long, group = "format")]
     markdown: bool,
@@ -55,13 +75,20 @@ pub(crate) fn run(args: Args) -> Result<()> {
     let format = match args {
         Args { json: true, .. } => Format::Json,
         Args { csv: true, .. } => Format::Csv,
+        Args {
+            csv_steps: true, ..
+        } => Format::CsvSteps,
         Args { markdown: true, .. } => Format::Markdown,
         _ => Format::Text,
     };
     if args.parts {
         return parts::run(args.rounds, format);
     }
-    let entries = schemes::select(&args.names)?;
+    let is_overview = format == Format::Text && !args.asks_for_tables();
+    let entries = match is_overview {
+        true => overview::entries()?,
+        false => args.entries()?,
+    };
     let report_only = args.html.as_deref().is_some_and(files::is_standard);
     if report_only && format != Format::Text {
         return Err(usage(
@@ -78,8 +105,10 @@ pub(crate) fn run(args: Args) -> Result<()> {
         .map_or(Ok(()), |path| save_report(&results, &path));
     let printed = if report_only {
         Ok(())
+    } else if is_overview {
+        overview::print(&results)
     } else {
-        print(&results, format)
+        print::results(&results, format)
     };
     // A reader that leaves must not turn a failure into a success.
     let faulty: Vec<_> = results.iter().filter(|result| result.is_faulty()).collect();
@@ -91,38 +120,36 @@ pub(crate) fn run(args: Args) -> Result<()> {
 }
 
 fn save_report(results: &[Measured], path: &Path) -> Result<()> {
-    let page = report::page(results, &Machine::detect());
+    let page = report::page(results, &Setting::detect());
     Staged::new(path, page.as_bytes(), Access::Anyone)?.replace()
 }
 
-fn print(results: &[Measured], format: Format) -> Result<()> {
-    match format {
-        Format::Json => {
-            let records: Vec<_> = results.iter().map(records::record).collect();
-            output::json(&json!({"machine": Machine::detect(), "results": records}))
-        }
-        Format::Csv => output::bytes(&records::flat(results).csv()?),
-        Format::Text | Format::Markdown => {
-            print_sheets(&tables::sheets(results), &tables::notes(results), format)
-        }
-    }
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum TierName {
+    /// Fit to use
+    Standard,
+    /// The parameter sets of 2015-17
+    Study,
 }
 
-/// Prints the machine, the tables and their notes: as Markdown if that is the format, else as text.
-fn print_sheets(sheets: &[Sheet], notes: &[String], format: Format) -> Result<()> {
-    let machine = Machine::detect().to_string();
-    let (machine, sheets, notes) = if format == Format::Markdown {
-        let notes = notes
-            .iter()
-            .map(|note| format!("- {}", markdown_text(note)));
-        (
-            markdown_text(&machine),
-            output::joined(sheets.iter().map(Sheet::markdown), "\n\n"),
-            output::joined(notes, "\n"),
-        )
-    } else {
-        let sheets = output::joined(sheets.iter().map(Sheet::text), "\n\n");
-        (machine, sheets, notes.join("\n"))
-    };
-    output::line(format_args!("{machine}\n\n{sheets}\n\n{notes}"))
+impl Args {
+    fn asks_for_tables(&self) -> bool {
+        self.all || self.tier.is_some() || self.html.is_some() || !self.names.is_empty()
+    }
+
+    fn entries(&self) -> Result<Vec<&'static Entry>> {
+        let mut entries = schemes::select(&self.names)?;
+        let tier = match self.tier {
+            Some(TierName::Standard) => Tier::Standard,
+            Some(TierName::Study) => Tier::Study,
+            None => return Ok(entries),
+        };
+        entries.retain(|entry| entry.tier() == tier);
+        if entries.is_empty() {
+            return Err(usage(format!(
+                "none of the named schemes is of the {tier} tier"
+            )));
+        }
+        Ok(entries)
+    }
 }

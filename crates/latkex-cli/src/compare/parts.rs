@@ -14,7 +14,7 @@ use latkex_arith::ring::Poly;
 use latkex_arith::wide::Ring;
 use sha2::{Digest, Sha256};
 
-use super::sheet::Format;
+use super::print::Format;
 use super::timing::{self, Job, Stopwatch};
 use report::{ARITHMETIC, HASHING, RECONCILIATION, Record, SAMPLING, SIGNING};
 
@@ -315,7 +315,8 @@ impl Parts {
     }
 
     fn measure(mut self, rounds: Option<u32>) -> Result<Vec<Record>> {
-        let timings = timing::interleave(&mut self.0, rounds)?;
+        let mut jobs: Vec<_> = self.0.iter_mut().map(|job| job as &mut dyn Job).collect();
+        let timings = timing::interleave(&mut jobs, rounds)?;
         let records = self.0.iter().zip(&timings).flat_map(|(part, timing)| {
             (part.operations.iter().zip(&timing.steps)).map(|(&operation, step)| Record {
                 group: part.group,

@@ -4,14 +4,6 @@ use anyhow::Result;
 
 use crate::output;
 
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Format {
-    Text,
-    Markdown,
-    Csv,
-    Json,
-}
-
 pub(super) struct Sheet {
     pub(super) title: String,
     /// One that starts with `>` aligns its column to the right.

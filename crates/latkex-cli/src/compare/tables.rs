@@ -1,152 +1,162 @@
 //! The results as tables for people.
 
-use latkex::catalog::{Entry, Kind};
+use latkex::catalog::Kind;
 
+use super::columns::*;
 use super::measure::Measured;
+use super::published;
+use super::scheme::Scheme;
 use super::sheet::Sheet;
 use super::timing::micros;
-use crate::output::{joined, or_blank};
-use crate::security::{Chance, Security};
 
-/// A table for each group, and one of what the authenticated exchanges promise.
-pub(super) fn sheets(results: &[Measured]) -> Vec<Sheet> {
-    let mut sheets: Vec<_> = groups(results)
-        .iter()
-        .map(|group| (group[0].entry.kind(), costs(group)))
-        .collect();
-    sheets.extend(promises(results).map(|sheet| (Kind::Ake, sheet)));
-    sheets.sort_by_key(|&(kind, _)| kind);
-    sheets.into_iter().map(|(_, sheet)| sheet).collect()
+pub(super) struct Table<'a> {
+    pub(super) sheet: Sheet,
+    /// The scheme of each row.
+    pub(super) rows: Vec<&'a Measured>,
+    /// Whether it times steps, which all its rows share.
+    pub(super) has_steps: bool,
 }
 
-/// Schemes of one kind that have the same steps, and so can share a table.
-pub(super) fn groups(results: &[Measured]) -> Vec<Vec<&Measured>> {
-    let shape = |result: &Measured| (result.entry.kind(), result.entry.steps());
-    let (mut rest, mut groups) = (Vec::from_iter(results), Vec::new());
-    while let Some(first) = rest.first().copied().map(shape) {
-        groups.push(
-            rest.extract_if(.., |result| shape(result) == first)
-                .collect(),
-        );
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Width {
+    /// 120 columns, so the further measures of security get a table of their own.
+    Terminal,
+    Any,
+}
+
+/// A table of costs for each group, and one of what the authenticated exchanges promise.
+pub(super) fn tables(results: &[Measured], width: Width) -> Vec<Table<'_>> {
+    let mut tables: Vec<_> = groups(results).map(|group| costs(group, width)).collect();
+    tables.extend(plain(
+        "Authenticated exchanges: identity keys in bytes, and what is promised",
+        &PROMISES,
+        results
+            .iter()
+            .filter(|result| result.scheme.kind == Kind::Ake),
+    ));
+    tables.sort_by_key(|table| table.rows[0].scheme.kind);
+    if width == Width::Terminal {
+        tables.extend(plain(
+            "Security on each scale",
+            &[NAME, BITS, CLAIMED, KEY, NIST],
+            results.iter().filter(|result| result.rating.is_some()),
+        ));
     }
-    groups
+    tables
 }
 
 /// How to read the tables. A mark is explained only if it occurs.
 pub(super) fn notes(results: &[Measured]) -> Vec<String> {
-    let any = |test: fn(Security) -> bool| results.iter().filter_map(|r| r.security).any(test);
-    let notes = [
+    type Applies = fn(&Measured) -> bool;
+    let notes: [(Applies, _); 7] = [
         (
-            true,
+            |_| true,
             "Times are medians in µs, from bytes to bytes; ± is half the interquartile range of a whole round.",
         ),
         (
-            any(|_| true),
-            "bits: classical/quantum core-SVP cost of the weakest part. It is a conservative scale, and not NIST's categories.",
+            |result| result.rating.is_some(),
+            "bits: classical/quantum core-SVP cost of the weakest lattice problem. A conservative scale, not NIST's categories.",
         ),
         (
-            results.iter().any(|result| result.entry.retries()),
+            |result| published::claimed_bits(&result.scheme.name).is_some(),
+            "claimed: the classical level that Bindel et al. gave it in 2017.",
+        ),
+        (
+            |result| result.key_bits().is_some(),
+            "key: the bits of the shortest raw key. Guessing it costs that many, or half as many on a quantum computer.",
+        ),
+        (
+            |result| result.scheme.retries,
             "~ marks means, for a scheme that retries.",
         ),
         (
-            any(|security| security.capping_key_bits().is_some()),
-            "* marks a level capped by a short key, which is cheaper to guess than the lattice problem is to solve.",
-        ),
-        (
-            any(|security| security.is_weak()),
+            |result| result.rating.is_some_and(|rating| rating.is_weak()),
             "! marks a lattice problem too small for the model: it may be weaker still.",
         ),
+        (
+            |result| result.scheme.broken,
+            "(broken): a known attack defeats it, whatever its lattice problem rates. `latkex list NAME` says how.",
+        ),
     ];
-    let shown = notes.into_iter().filter(|&(applies, _)| applies);
+    let shown = (notes.into_iter()).filter(|&(applies, _)| results.iter().any(applies));
     (shown.map(|(_, note)| note.into()))
         .chain(results.iter().filter_map(Measured::disagreement_note))
         .collect()
 }
 
-/// The table of one of the [`groups`].
-pub(super) fn costs(group: &[&Measured]) -> Sheet {
-    let first = group[0].entry;
-    let figures = [
-        first.steps(),
-        &["total", "±", "bytes", "bits", "NIST", "failure"],
-    ]
-    .concat();
-    let figures = figures.iter().map(|name| format!(">{name}"));
-    Sheet {
-        title: title(first),
-        headings: ["name".into(), "tier".into()]
-            .into_iter()
-            .chain(figures)
-            .collect(),
-        rows: group.iter().copied().map(cost_row).collect(),
-    }
-}
-
-pub(super) fn promises(results: &[Measured]) -> Option<Sheet> {
-    let row = |&Measured { entry, .. }: &Measured| {
-        let promise = entry.authentication()?;
-        Some(vec![
-            entry.name().into(),
-            entry.message_bytes().len().to_string(),
-            or_blank(entry.public_key_bytes()),
-            or_blank(entry.secret_key_bytes()),
-            promise.forward_secrecy.into(),
-            promise.model.into(),
-        ])
-    };
-    let rows: Vec<_> = results.iter().filter_map(row).collect();
-    let headings = [
-        "name",
-        ">passes",
-        ">public key",
-        ">secret key",
-        "forward secrecy",
-        "model",
-    ];
-    (!rows.is_empty()).then(|| Sheet {
-        title: "Authenticated exchanges: identity keys in bytes, and what is promised".into(),
-        headings: headings.map(String::from).into(),
-        rows,
-    })
-}
-
-fn title(entry: &Entry) -> String {
-    match entry.kind() {
+pub(super) fn kind_name(kind: Kind) -> String {
+    match kind {
         Kind::Kem => "KEMs, with reusable keys".into(),
         Kind::Exchange => "One-time exchanges".into(),
-        Kind::Ake => format!(
-            "Authenticated exchanges, {}-pass",
-            entry.message_bytes().len()
-        ),
+        Kind::Ake => "Authenticated exchanges".into(),
         Kind::Signature => "Signatures".into(),
         Kind::Baseline => "Classical baselines, not post-quantum".into(),
         other => other.to_string(),
     }
 }
 
-fn cost_row(result: &Measured) -> Vec<String> {
-    let entry = result.entry;
-    let mean = if entry.retries() { "~" } else { "" };
-    let agrees = result.security.filter(|_| entry.kind() != Kind::Signature);
-    let mut row = vec![entry.name().into(), entry.tier().to_string()];
-    row.extend(result.step_ns().map(|ns| micros(ns as f64)));
-    row.extend([
-        format!("{mean}{}", micros(result.total_ns() as f64)),
-        match 100.0 * result.timing.spread {
-            percent @ ..99.5 => format!("{percent:.0}%"),
-            _ => ">99%".into(),
-        },
-        joined(entry.message_bytes(), "+"),
-        or_blank(result.security.map(bits)),
-        or_blank(entry.nist_category()),
-        or_blank(agrees.map(|security| Chance(security.failure))),
-    ]);
-    row
+/// Schemes of one kind that have the same steps, and so can share a table.
+fn groups(results: &[Measured]) -> impl Iterator<Item = Vec<&Measured>> {
+    let shape = |result: &Measured| (result.scheme.kind, result.scheme.steps);
+    let mut rest = Vec::from_iter(results);
+    std::iter::from_fn(move || {
+        let first = shape(rest.first()?);
+        Some(
+            rest.extract_if(.., |result| shape(result) == first)
+                .collect(),
+        )
+    })
 }
 
-fn bits(security: Security) -> String {
-    let capped = or_blank(security.capping_key_bits().map(|_| '*'));
-    let weak = or_blank(security.is_weak().then_some('!'));
-    let (classical, quantum) = (security.classical_bits(), security.quantum_bits());
-    format!("{weak}{capped}{classical}/{quantum}")
+fn costs(rows: Vec<&Measured>, width: Width) -> Table<'_> {
+    let columns: &[_] = match width {
+        Width::Terminal => &[NAME, TIER, TOTAL, SPREAD, BYTES, BITS, KEY, FAILURE],
+        Width::Any => &[
+            NAME, TIER, TOTAL, SPREAD, BYTES, BITS, CLAIMED, KEY, NIST, FAILURE,
+        ],
+    };
+    let first = &rows[0].scheme;
+    let mut sheet = sheet(title(first), columns, &rows);
+    // The steps stand between the tier and their total.
+    let steps = first.steps.iter().map(|step| format!(">{step}"));
+    sheet.headings.splice(2..2, steps);
+    for (cells, result) in sheet.rows.iter_mut().zip(&rows) {
+        cells.splice(2..2, result.step_ns().map(|ns| micros(ns as f64)));
+    }
+    Table {
+        sheet,
+        rows,
+        has_steps: true,
+    }
+}
+
+/// `None` if there are no rows.
+fn plain<'a>(
+    title: &str,
+    columns: &[Column],
+    rows: impl Iterator<Item = &'a Measured>,
+) -> Option<Table<'a>> {
+    let rows: Vec<_> = rows.collect();
+    (!rows.is_empty()).then(|| Table {
+        sheet: sheet(title.into(), columns, &rows),
+        rows,
+        has_steps: false,
+    })
+}
+
+fn sheet(title: String, columns: &[Column], rows: &[&Measured]) -> Sheet {
+    let row = |result: &&Measured| columns.iter().map(|(_, cell)| cell(result)).collect();
+    Sheet {
+        title,
+        headings: columns.iter().map(|&(name, _)| name.into()).collect(),
+        rows: rows.iter().map(row).collect(),
+    }
+}
+
+fn title(scheme: &Scheme) -> String {
+    let passes = match scheme.kind {
+        Kind::Ake => format!(", {}-pass", scheme.message_bytes.len()),
+        _ => String::new(),
+    };
+    format!("{}{passes}: times in µs", kind_name(scheme.kind))
 }

@@ -14,21 +14,8 @@ pub(super) trait Job {
     fn run(&mut self, watch: &mut Stopwatch) -> Result<()>;
 }
 
-/// A job of one step, with its name. Work of under a microsecond should loop inside it.
-impl<F: FnMut()> Job for (String, F) {
-    fn name(&self) -> &str {
-        &self.0
-    }
-
-    fn run(&mut self, watch: &mut Stopwatch) -> Result<()> {
-        self.1();
-        watch.lap();
-        Ok(())
-    }
-}
-
 /// Times each job `rounds` times, or else for its share of a fixed budget.
-pub(super) fn interleave(jobs: &mut [impl Job], rounds: Option<u32>) -> Result<Vec<Timing>> {
+pub(super) fn interleave(jobs: &mut [&mut dyn Job], rounds: Option<u32>) -> Result<Vec<Timing>> {
     let count = jobs.len().max(1) as u32;
     let turn = (TOTAL_BUDGET / count).min(JOB_BUDGET) / PASSES;
     let bar = output::progress(u64::from(count * (PASSES + 1)));
@@ -44,14 +31,14 @@ pub(super) fn interleave(jobs: &mut [impl Job], rounds: Option<u32>) -> Result<V
         anyhow::Ok(())
     };
     for job in &mut *jobs {
-        take_turn(job, &mut Stopwatch::new(true), None)?;
+        take_turn(*job, &mut Stopwatch::new(true), None)?;
     }
     let mut watches: Vec<_> = jobs.iter().map(|_| Stopwatch::new(false)).collect();
     for pass in 0..PASSES {
         // These shares add up to `rounds` exactly.
         let runs = rounds.map(|rounds| (rounds + pass) / PASSES);
         for (job, watch) in jobs.iter_mut().zip(&mut watches) {
-            take_turn(job, watch, runs)?;
+            take_turn(*job, watch, runs)?;
         }
     }
     Ok(watches.into_iter().map(Stopwatch::summary).collect())
@@ -73,14 +60,23 @@ pub(super) struct Statistics {
 }
 
 impl Statistics {
-    fn of(mut samples: Vec<u32>) -> Self {
+    /// The median; or the mean for work that retries, since a median hides the retries.
+    pub(super) fn typical(&self, retries: bool) -> u64 {
+        if retries {
+            self.mean_ns
+        } else {
+            self.median_ns
+        }
+    }
+
+    fn of(mut samples: Vec<u64>) -> Self {
         samples.sort_unstable();
         let quartile = |k: usize| {
             let position = k * samples.len().saturating_sub(1);
-            let at = |index| samples.get(index).copied().map_or(0, u64::from);
+            let at = |index| samples.get(index).copied().unwrap_or(0);
             (at(position / 4) + at(position.div_ceil(4))) / 2
         };
-        let sum: u64 = samples.iter().copied().map(u64::from).sum();
+        let sum: u64 = samples.iter().sum();
         Self {
             median_ns: quartile(2),
             mean_ns: sum / samples.len().max(1) as u64,
@@ -94,8 +90,8 @@ pub(super) struct Stopwatch {
     warming_up: bool,
     since: Instant,
     step: usize,
-    /// Nanoseconds, by step and then by round. A step that stalls for 4 s saturates.
-    samples: Vec<Vec<u32>>,
+    /// Nanoseconds, by step and then by round.
+    samples: Vec<Vec<u64>>,
 }
 
 impl Stopwatch {
@@ -105,7 +101,7 @@ impl Stopwatch {
         if self.step == self.samples.len() {
             self.samples.push(Vec::new());
         }
-        self.samples[self.step].push(elapsed.try_into().unwrap_or(u32::MAX));
+        self.samples[self.step].push(elapsed as u64);
         self.step += 1;
         self.since = Instant::now();
     }
@@ -131,10 +127,10 @@ impl Stopwatch {
 
     fn summary(self) -> Timing {
         let rounds = self.samples.first().map_or(0, Vec::len);
-        let mut totals = vec![0u32; rounds];
+        let mut totals = vec![0; rounds];
         for step in &self.samples {
             for (total, sample) in totals.iter_mut().zip(step) {
-                *total = total.saturating_add(*sample);
+                *total += sample;
             }
         }
         let whole = Statistics::of(totals);
@@ -166,6 +162,18 @@ mod tests {
 
     use super::*;
 
+    impl<F: FnMut()> Job for (String, F) {
+        fn name(&self) -> &str {
+            &self.0
+        }
+
+        fn run(&mut self, watch: &mut Stopwatch) -> Result<()> {
+            self.1();
+            watch.lap();
+            Ok(())
+        }
+    }
+
     #[test]
     fn an_outlier_moves_only_the_mean() {
         let expected = Statistics {
@@ -183,6 +191,7 @@ mod tests {
             let order = RefCell::new(Vec::new());
             let log = &order;
             let mut jobs = [0, 1].map(|id| (String::new(), move || log.borrow_mut().push(id)));
+            let mut jobs = jobs.each_mut().map(|job| job as &mut dyn Job);
             let timings = interleave(&mut jobs, Some(rounds)).unwrap();
             assert!(
                 timings

@@ -2,14 +2,14 @@
 
 use anyhow::Result;
 use latkex_estimate::search::{Family, Found, Goal};
-use latkex_estimate::{Attacker, Error, Model};
+use latkex_estimate::{Attacker, Error, Model, Rating};
 use serde_json::{Value, json};
 
 use super::options::{ModelOption, refusal};
-use super::report::{attack_json, facts, model_name};
+use super::report::{facts, model_name};
 use super::values;
 use crate::output;
-use crate::security::{Chance, Security, log2_failure};
+use crate::security::{Chance, log2_failure};
 
 /// Find the parameters with the least bandwidth for a security level
 ///
@@ -139,8 +139,8 @@ impl FamilyName {
     }
 }
 
-fn rate(found: &Found) -> Security {
-    Security::new(found.attacks(), found.failure(), Some(found.key_bits()))
+fn rate(found: &Found) -> Rating {
+    Rating::new(found.attacks(), found.failure(), Some(found.key_bits()))
 }
 
 fn json(family: &str, found: &Found, model: Model) -> Value {
@@ -155,8 +155,8 @@ fn json(family: &str, found: &Found, model: Model) -> Value {
         "matrix": found.matrix(),
         "key_bits": found.key_bits(),
         "message_bytes": found.message_bytes(),
-        "primal": attack_json(found.attacks().primal()),
-        "dual": attack_json(found.attacks().dual()),
+        "primal": found.attacks().primal().to_json(),
+        "dual": found.attacks().dual().to_json(),
         "log2_failure": log2_failure(found.failure()),
         "command": command(found, model),
     })

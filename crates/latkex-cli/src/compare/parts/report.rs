@@ -4,11 +4,10 @@ use std::collections::HashSet;
 
 use anyhow::Result;
 use serde::Serialize;
-use serde_json::json;
 
-use crate::compare::measure::Machine;
-use crate::compare::print_sheets;
-use crate::compare::sheet::{Format, Sheet};
+use crate::compare::print::{self, Format};
+use crate::compare::setting::Setting;
+use crate::compare::sheet::Sheet;
 use crate::compare::timing::micros;
 use crate::output;
 
@@ -30,8 +29,8 @@ pub(super) struct Record {
 
 pub(super) fn print(records: &[Record], format: Format) -> Result<()> {
     match format {
-        Format::Json => output::json(&json!({"machine": Machine::detect(), "parts": records})),
-        Format::Csv => {
+        Format::Json => output::json(&Setting::detect().around("parts", records)),
+        Format::Csv | Format::CsvSteps => {
             let mut writer = csv::Writer::from_writer(Vec::new());
             records
                 .iter()
@@ -46,7 +45,7 @@ pub(super) fn print(records: &[Record], format: Format) -> Result<()> {
                 "A product is three transforms and a pointwise product; the schemes save some of these.",
                 "BCNS's hint includes the responder's key. LPR's adds the key, and its key takes it out.",
             ];
-            print_sheets(
+            print::sheets(
                 &groups.map(|group| sheet(group, records)),
                 &notes.map(String::from),
                 format,

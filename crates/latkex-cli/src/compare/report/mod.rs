@@ -1,19 +1,24 @@
 //! `latkex compare --html`: one page that needs no other file and no network.
 
+mod labels;
 mod plot;
 mod published;
+mod summary;
+mod table;
+
+use std::collections::BTreeSet;
 
 use latkex::catalog::Kind;
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 
 use self::plot::Cost;
-use super::measure::{Machine, Measured};
-use super::sheet::Sheet;
-use super::tables;
-use super::timing::micros;
+use self::table::table;
+use super::measure::Measured;
+use super::setting::Setting;
+use super::tables::{self, Width};
 use crate::output::joined;
 
-pub(super) fn page(results: &[Measured], machine: &Machine) -> String {
+pub(super) fn page(results: &[Measured], setting: &Setting) -> String {
     let page = html! {
         (DOCTYPE)
         html lang="en" {
@@ -27,26 +32,28 @@ pub(super) fn page(results: &[Measured], machine: &Machine) -> String {
             body {
                 header {
                     h1 { "Lattice key exchanges compared" }
-                    p { "Measured by latkex " (env!("CARGO_PKG_VERSION")) " on " (machine) "." }
+                    p { "Measured by latkex " (setting.version) " on " (setting.date) ": " (setting) "." }
                     nav {
                         @for (id, title, _) in SECTIONS { a href={ "#" (id) } { (title) } }
                     }
                 }
                 main {
                     @for (id, title, content) in SECTIONS {
-                        section id=(id) { h2 { (title) } (content(results, machine)) }
+                        @if id == "trade-offs" { (filter(results)) }
+                        section id=(id) { h2 { (title) } (content(results, setting)) }
                     }
                 }
-                script { (PreEscaped(include_str!("sort.js"))) }
+                script { (PreEscaped(include_str!("sort.js"))) (PreEscaped(include_str!("filter.js"))) }
             }
         }
     };
     page.into_string()
 }
 
-type Content = fn(&[Measured], &Machine) -> Markup;
+type Content = fn(&[Measured], &Setting) -> Markup;
 
-const SECTIONS: [(&str, &str, Content); 5] = [
+const SECTIONS: [(&str, &str, Content); 6] = [
+    ("summary", "Summary", |results, _| summary::section(results)),
     ("trade-offs", "Trade-offs", trade_offs),
     ("results", "Results", |results, _| costs(results)),
     ("warnings", "Warnings", |results, _| warnings(results)),
@@ -56,7 +63,26 @@ const SECTIONS: [(&str, &str, Content); 5] = [
     ("method", "Method", method),
 ];
 
-fn trade_offs(results: &[Measured], machine: &Machine) -> Markup {
+/// The script shows it, and applies it to the plots and the results.
+fn filter(results: &[Measured]) -> Markup {
+    let tiers = BTreeSet::from_iter(results.iter().map(|result| result.scheme.tier));
+    let kinds = BTreeSet::from_iter(results.iter().map(|result| result.scheme.kind));
+    html! {
+        form #filter hidden {
+            label { "Tier " select name="tier" {
+                option value="" { "all" }
+                @for tier in tiers { option { (tier) } }
+            } }
+            label { "Kind " select name="kind" {
+                option value="" { "all" }
+                @for kind in kinds { option value=(kind) { (tables::kind_name(kind)) } }
+            } }
+            output {}
+        }
+    }
+}
+
+fn trade_offs(results: &[Measured], setting: &Setting) -> Markup {
     let groups: [(_, &[_]); 3] = [
         (
             "KEMs and exchanges",
@@ -67,10 +93,10 @@ fn trade_offs(results: &[Measured], machine: &Machine) -> Markup {
     ];
     let mut plots = Vec::new();
     for (title, kinds) in groups {
-        let of_kind = |result: &&Measured| kinds.contains(&result.entry.kind());
+        let of_kind = |result: &&Measured| kinds.contains(&result.scheme.kind);
         let group: Vec<_> = results.iter().filter(of_kind).collect();
         plots
-            .extend([Cost::Time, Cost::Bytes].map(|cost| plot::draw(title, &group, cost, machine)));
+            .extend([Cost::Time, Cost::Bytes].map(|cost| plot::draw(title, &group, cost, setting)));
     }
     html! {
         @if plots.iter().all(Option::is_none) {
@@ -78,7 +104,8 @@ fn trade_offs(results: &[Measured], machine: &Machine) -> Markup {
         } @else {
             p {
                 "Lower and further right is better. A best trade-off is one that no scheme of its "
-                "tier beats on both axes, leaving out any that fails often. "
+                "tier beats on both axes, leaving out any that is broken or fails often. "
+                "The level is that of the lattice problem; a small mark has a short key. "
                 "Study schemes are not fit to use, wherever they lie. "
                 "Point at a mark for its figures."
             }
@@ -92,52 +119,10 @@ fn costs(results: &[Measured]) -> Markup {
     html! {
         ul.notes { @for note in tables::notes(results) { li { (note) } } }
         p { "Choose a heading to sort by it." }
-        @for group in tables::groups(results) {
-            @let sheet = tables::costs(&group);
-            h3 { (sheet.title) }
-            (table(&sheet, &group))
-        }
-        @if let Some(sheet) = tables::promises(results) {
-            h3 { (sheet.title) }
-            (table(&sheet, &[]))
-        }
-    }
-}
-
-/// `timed` is empty, or has the scheme of each row, whose steps are then drawn as a bar.
-fn table(sheet: &Sheet, timed: &[&Measured]) -> Markup {
-    let steps = timed.first().map(|result| result.entry.steps());
-    html! {
-        div.scroll tabindex="0" role="region" aria-label=(sheet.title) {
-            table {
-                thead { tr {
-                    @for (name, right) in sheet.columns() {
-                        th.figure[right] scope="col" { button type="button" { (name) } }
-                    }
-                    @if let Some(steps) = steps {
-                        th.legend scope="col" { @for step in steps { span { (step) } " " } }
-                    }
-                } }
-                tbody {
-                    @for (index, row) in sheet.rows.iter().enumerate() {
-                        tr {
-                            @for (cell, (_, right)) in row.iter().zip(sheet.columns()) {
-                                td.figure[right] { (cell) }
-                            }
-                            @if let Some(result) = timed.get(index) { td { (step_bar(result)) } }
-                        }
-                    }
-                }
-            }
-        }
-    }
-}
-
-fn step_bar(result: &Measured) -> Markup {
-    html! {
-        div.bar {
-            @for (name, ns) in result.entry.steps().iter().zip(result.step_ns()) {
-                span style={ "flex-grow:" (ns) } title={ (name) ": " (micros(ns as f64)) " µs" } {}
+        @for shown in tables::tables(results, Width::Any) {
+            div.filtered {
+                h3 { (shown.sheet.title) }
+                (table(&shown.sheet, &shown.rows, shown.has_steps))
             }
         }
     }
@@ -146,13 +131,13 @@ fn step_bar(result: &Measured) -> Markup {
 /// Schemes that share a warning are listed together.
 fn warnings(results: &[Measured]) -> Markup {
     let mut shared: Vec<(String, Vec<&str>)> = Vec::new();
-    for &Measured { entry, .. } in results {
-        let timing = (!entry.is_constant_time()).then_some("Not constant time.");
-        let text = joined(entry.warning().into_iter().chain(timing), " ");
+    for Measured { scheme, .. } in results {
+        let timing = (!scheme.entry.is_constant_time()).then_some("Not constant time.");
+        let text = joined(scheme.entry.warning().into_iter().chain(timing), " ");
         match shared.iter_mut().find(|(known, _)| *known == text) {
-            Some((_, names)) => names.push(entry.name()),
+            Some((_, names)) => names.push(&scheme.name),
             None if text.is_empty() => {}
-            None => shared.push((text, vec![entry.name()])),
+            None => shared.push((text, vec![&scheme.name])),
         }
     }
     html! {
@@ -161,20 +146,20 @@ fn warnings(results: &[Measured]) -> Markup {
     }
 }
 
-fn method(results: &[Measured], machine: &Machine) -> Markup {
+fn method(results: &[Measured], setting: &Setting) -> Markup {
     let rounds = results.iter().map(|result| result.timing.rounds);
     let (fewest, most) = (rounds.clone().min().unwrap_or(0), rounds.max().unwrap_or(0));
     let disagreements: u64 = results.iter().map(|result| result.disagreements).sum();
     html! {
         dl {
             dt { "Machine" }
-            dd { (machine) ", one thread." }
+            dd { (setting) ", one thread." }
             dt { "Time" }
             dd {
                 "Both parties run in one process, from bytes to bytes, with fresh randomness from "
                 "the operating system. After a warm-up the schemes take turns, so that drift hits "
                 "all alike. A total is the sum of the steps' medians, or of their means if the "
-                "scheme retries. Making an authenticated exchange's identity keys is left out."
+                "scheme retries. Making an authenticated exchange's identity key is timed apart."
             }
             dt { "Rounds" }
             dd {
@@ -186,8 +171,9 @@ fn method(results: &[Measured], machine: &Machine) -> Markup {
                 "The core-SVP cost of the cheaper of the primal and dual attacks, computed from "
                 "each scheme's own parameters. It counts one call to a sieve and nothing else, so "
                 "it is a conservative scale. It is not NIST's categories, which are shown where a "
-                "scheme has one. A key under 256 bits caps the level, at half its length for a "
-                "quantum attacker. A scheme of several parts takes its weakest lattice part."
+                "scheme has one. A scheme of several parts takes its weakest lattice part. "
+                "The key's length is shown apart: guessing it takes that many bits of work, or "
+                "half as many on a quantum computer."
             }
             dt { "Failure" }
             dd { "The chance that honest parties get different keys, computed from the noise." }

@@ -1,12 +1,17 @@
 //! A cost against security, as an SVG image that also stands alone.
 
 use latkex::catalog::Tier;
+use latkex_estimate::Attacker;
 use maud::{Markup, PreEscaped, html};
 use plotters::prelude::*;
 
-use crate::compare::measure::{Machine, Measured};
+use super::labels::{self, Wanted};
+use crate::compare::advice;
+use crate::compare::measure::Measured;
+use crate::compare::scheme::Scheme;
+use crate::compare::setting::Setting;
 use crate::compare::timing::micros;
-use crate::output::joined;
+use crate::output::{joined, or_blank};
 
 #[derive(Clone, Copy)]
 pub(super) enum Cost {
@@ -19,27 +24,29 @@ pub(super) fn draw(
     title: &str,
     group: &[&Measured],
     cost: Cost,
-    machine: &Machine,
+    setting: &Setting,
 ) -> Option<Markup> {
     let mut points: Vec<_> = group
         .iter()
         .filter_map(|result| Point::new(result, cost))
         .collect();
     // The curves' 64 bytes lie too far below the lattices to share their axis.
-    let baseline = (group.iter().find(|result| result.entry.name() == "x25519"))
+    let baseline = (group.iter().find(|result| result.scheme.name == "x25519"))
         .filter(|_| matches!(cost, Cost::Time))
         .map(|result| cost.of(result));
     let (frame, baseline_y) = frame(&mut points, baseline, cost)?;
     let fronts = [Tier::Standard, Tier::Study].map(|tier| (tier, best_trade_offs(&points, tier)));
-    let best: Vec<_> = fronts
-        .iter()
-        .flat_map(|(_, front)| front)
-        .copied()
-        .collect();
+    let is_best = |point: &Point| {
+        let mut best = fronts.iter().flat_map(|(_, front)| front);
+        best.any(|best| std::ptr::eq(*best, point))
+    };
+    // Later marks cover earlier ones.
+    let mut drawn: Vec<_> = points.iter().map(|point| (point, is_best(point))).collect();
+    drawn.sort_by_key(|&(point, best)| (point.is_recommended(), best));
     let (heading, source) = match cost {
         Cost::Time => (
             format!("{title}: time against security"),
-            machine.to_string(),
+            setting.to_string(),
         ),
         Cost::Bytes => (
             format!("{title}: bytes against security"),
@@ -47,7 +54,7 @@ pub(super) fn draw(
         ),
     };
     let plot = html! {
-        svg.plot xmlns="http://www.w3.org/2000/svg" viewBox={ "0 0 " (WIDTH) " " (HEIGHT) } role="img" aria-label=(heading) {
+        svg.plot.filtered xmlns="http://www.w3.org/2000/svg" viewBox={ "0 0 " (WIDTH) " " (HEIGHT) } role="img" aria-label=(heading) {
             style { (PreEscaped(include_str!("plot.css"))) }
             rect.paper width=(WIDTH) height=(HEIGHT) rx="8" {}
             g.frame { (PreEscaped(frame)) }
@@ -59,23 +66,20 @@ pub(super) fn draw(
                 text.source x=(LEFT + 4) y=(y - 4) { "x25519" }
             }
             @for (tier, front) in &fronts {
-                polyline class={ "front " (tier) } points=(joined(front.iter().map(|p| format!("{},{}", p.at.0, p.at.1)), " ")) {}
+                polyline class={ "front " (tier) } data-tier=(tier) points=(joined(front.iter().map(|p| format!("{},{}", p.at.0, p.at.1)), " ")) {}
             }
-            @for point in &points {
-                @if !best.iter().any(|best| std::ptr::eq(*best, point)) { (point.mark(false)) }
-            }
-            @for point in &best { (point.mark(true)) }
-            (labels(&best, &points))
+            (names(&drawn))
+            @for &(point, best) in &drawn { (point.mark(best)) }
         }
     };
     Some(PreEscaped(plot.into_string().replace(['\r', '\n'], " ")))
 }
 
 const WIDTH: i32 = 420;
-const HEIGHT: i32 = 440;
+const HEIGHT: i32 = 480;
 const LEFT: i32 = 68;
 const RIGHT: i32 = 16;
-const TOP: i32 = 70;
+const TOP: i32 = 86;
 const BOTTOM: i32 = 46;
 const MARGIN: i32 = 8;
 
@@ -83,7 +87,7 @@ impl Cost {
     fn of(self, result: &Measured) -> f64 {
         match self {
             Self::Time => result.total_ns().max(1) as f64 / 1e3,
-            Self::Bytes => result.entry.message_bytes().iter().sum::<usize>() as f64,
+            Self::Bytes => result.scheme.total_bytes() as f64,
         }
     }
 }
@@ -100,41 +104,79 @@ impl<'a> Point<'a> {
     fn new(result: &'a Measured, cost: Cost) -> Option<Self> {
         Some(Self {
             result,
-            bits: result.security?.classical_bits(),
+            bits: result.lattice_bits(Attacker::Classical)?,
             cost: cost.of(result),
             at: (0, 0),
         })
     }
 
-    fn mark(&self, best: bool) -> Markup {
-        let (entry, time) = (self.result.entry, micros(self.result.total_ns() as f64));
-        let bytes = Cost::Bytes.of(self.result);
-        let figures = format!(
-            "{}: {} bits, {time} µs, {bytes} bytes",
-            entry.name(),
-            self.bits
-        );
-        html! { g.point { title { (figures) } (mark(entry.tier(), best, self.at)) } }
+    fn scheme(&self) -> &Scheme {
+        &self.result.scheme
     }
-}
 
-/// The tiers differ in shape as well as colour.
-fn mark(tier: Tier, best: bool, (x, y): (i32, i32)) -> Markup {
-    html! {
-        @if tier == Tier::Standard {
-            circle.standard.best[best] cx=(x) cy=(y) r="4" {}
-        } @else {
-            path.study.best[best] d={ "M" (x) " " (y - 5) "l5 5-5 5-5-5z" } {}
+    fn is_recommended(&self) -> bool {
+        advice::purpose(&self.scheme().name).is_some()
+    }
+
+    fn mark(&self, best: bool) -> Markup {
+        let (scheme, time) = (self.scheme(), micros(self.result.total_ns() as f64));
+        let key_bits = self.result.key_bits();
+        let figures = format!(
+            "{}: lattice problem {} bits, {}{time} µs, {} bytes",
+            scheme.label(),
+            self.bits,
+            or_blank(key_bits.map(|bits| format!("key {bits} bits, "))),
+            scheme.total_bytes()
+        );
+        let size = if key_bits.is_some_and(|bits| bits < 256) {
+            SMALL
+        } else {
+            FULL
+        };
+        html! {
+            g.point data-tier=(scheme.tier) data-kind=(scheme.kind) {
+                title { (figures) }
+                @if self.is_recommended() { (ring(self.at)) }
+                @if scheme.broken { (cross(self.at)) } @else { (mark(scheme.tier, best, size, self.at)) }
+            }
         }
     }
 }
 
+/// The radii of the marks of a full key and of a short one.
+const FULL: f64 = 4.0;
+const SMALL: f64 = 2.4;
+
+/// The tiers differ in shape as well as colour.
+fn mark(tier: Tier, best: bool, size: f64, (x, y): (i32, i32)) -> Markup {
+    let r = size * 1.25;
+    html! {
+        @if tier == Tier::Standard {
+            circle.standard.best[best] cx=(x) cy=(y) r=(size) {}
+        } @else {
+            path.study.best[best] d=(format!("M{x} {y}m0-{r}l{r} {r}-{r} {r}-{r}-{r}z")) {}
+        }
+    }
+}
+
+fn ring((x, y): (i32, i32)) -> Markup {
+    html! { circle.ring cx=(x) cy=(y) r="6.5" {} }
+}
+
+fn cross((x, y): (i32, i32)) -> Markup {
+    html! { path.broken d={ "M" (x - 4) " " (y - 4) "l8 8m0-8-8 8" } {} }
+}
+
 fn legend() -> Markup {
     html! {
-        (mark(Tier::Standard, false, (17, 54))) text x="27" y="58" { "standard" }
-        (mark(Tier::Study, false, (97, 54))) text x="107" y="58" { "study" }
-        (mark(Tier::Standard, true, (160, 54))) (mark(Tier::Study, true, (172, 54)))
-        text x="182" y="58" { "best trade-off in its tier" }
+        (mark(Tier::Standard, false, FULL, (19, 54))) text x="30" y="58" { "standard" }
+        (mark(Tier::Study, false, FULL, (140, 54))) text x="151" y="58" { "study" }
+        (mark(Tier::Standard, true, FULL, (222, 54))) (mark(Tier::Study, true, FULL, (234, 54)))
+        text x="245" y="58" { "best trade-off in its tier" }
+        (ring((19, 72))) text x="30" y="76" { "recommended" }
+        (cross((140, 72))) text x="151" y="76" { "broken" }
+        (mark(Tier::Standard, false, SMALL, (222, 72))) (mark(Tier::Study, false, SMALL, (234, 72)))
+        text x="245" y="76" { "key under 256 bits" }
     }
 }
 
@@ -175,7 +217,7 @@ fn frame(points: &mut [Point], baseline: Option<f64>, cost: Cost) -> Option<(Str
         (chart.configure_mesh().max_light_lines(0).x_labels(8))
             .x_label_formatter(&|bits| format!("{bits:.0}"))
             .y_label_formatter(&|cost| format!("{cost:.0}"))
-            .x_desc("classical core-SVP security, bits")
+            .x_desc("lattice problem: classical core-SVP, bits")
             .y_desc(match cost {
                 Cost::Time => "total time, µs",
                 Cost::Bytes => "bytes sent",
@@ -192,11 +234,12 @@ fn frame(points: &mut [Point], baseline: Option<f64>, cost: Cost) -> Option<(Str
 
 /// The points of a tier that no other beats on both axes, strongest first. The fastest wins a tie.
 ///
-/// A scheme that often fails has paid for its place in a way that the plot does not show.
+/// A scheme that is broken or often fails has paid for its place in a way that the plot does not show.
 fn best_trade_offs<'p, 'a>(points: &'p [Point<'a>], tier: Tier) -> Vec<&'p Point<'a>> {
     let mut front: Vec<_> = points
         .iter()
-        .filter(|p| p.result.entry.tier() == tier && p.result.visible_rate().is_none())
+        .filter(|p| p.scheme().tier == tier && !p.scheme().broken)
+        .filter(|p| p.result.visible_rate().is_none())
         .collect();
     front.sort_by(|a, b| {
         let by_time = a.result.total_ns().cmp(&b.result.total_ns());
@@ -211,38 +254,27 @@ fn best_trade_offs<'p, 'a>(points: &'p [Point<'a>], tier: Tier) -> Vec<&'p Point
     front
 }
 
-/// Names each best point, in the place that covers least, and above all no other name.
-fn labels(best: &[&Point], all: &[Point]) -> Markup {
-    const LINE: i32 = 12;
-    // Left, top, right, bottom.
-    let around = |(x, y): (i32, i32), reach: i32| [x - reach, y - 5, x + reach, y + 5];
-    let marks: Vec<_> = all.iter().map(|point| around(point.at, 5)).collect();
-    let mut names = Vec::new();
-    let mut place = |point: &Point| {
-        let ((x, y), width) = (point.at, 13 * point.result.entry.name().len() as i32 / 2);
-        // A name just beside another best point would seem to be that one's.
-        let reach = |other: &Point| if other.at == point.at { 5 } else { 20 };
-        let mut taken = names.clone();
-        taken.extend(best.iter().map(|other| around(other.at, reach(other))));
-        let places = [12, 0, -12].into_iter().flat_map(|down| {
-            [x + 6, x - width / 2, x - width - 6]
-                .map(|left| [left, y + down - LINE / 2, left + width, y + down + LINE / 2])
-        });
-        let overlap =
-            |a: &[i32; 4], b: &[i32; 4]| a[0] < b[2] && b[0] < a[2] && a[1] < b[3] && b[1] < a[3];
-        let place = places
-            .filter(|place| place[0] > LEFT && place[2] < WIDTH && place[3] < HEIGHT - BOTTOM)
-            .min_by_key(|place| {
-                [&taken, &marks]
-                    .map(|boxes| boxes.iter().filter(|other| overlap(place, other)).count())
-            })?;
-        names.push(place);
-        Some(((place[0] + place[2]) / 2, place[3] - 2))
-    };
+/// Names the recommended points and the best ones. `drawn` says of each point whether it is best.
+fn names(drawn: &[(&Point, bool)]) -> Markup {
+    // The recommended ones come last in `drawn`, and get the first choice of place.
+    let named = drawn
+        .iter()
+        .rev()
+        .filter(|(point, best)| *best || point.is_recommended());
+    let named: Vec<_> = named.map(|&(point, _)| point).collect();
+    let wanted = named.iter().map(|point| Wanted {
+        at: point.at,
+        letters: point.scheme().name.len(),
+    });
+    let marks: Vec<_> = drawn.iter().map(|(point, _)| point.at).collect();
+    let area = [LEFT, TOP, WIDTH - 2, HEIGHT - BOTTOM];
+    let places = labels::place(&wanted.collect::<Vec<_>>(), &marks, area);
     html! {
-        @for point in best {
-            @if let Some((x, y)) = place(point) {
-                text class={ "name " (point.result.entry.tier()) } x=(x) y=(y) { (point.result.entry.name()) }
+        @for (point, place) in named.iter().zip(places) {
+            @let (scheme, (x, y)) = (point.scheme(), point.at);
+            g class=(scheme.tier) data-tier=(scheme.tier) data-kind=(scheme.kind) {
+                line.leader x1=(x) y1=(y) x2=(place.nearest.0) y2=(place.nearest.1) {}
+                text.name.recommended[point.is_recommended()] x=(place.text.0) y=(place.text.1) { (scheme.name) }
             }
         }
     }

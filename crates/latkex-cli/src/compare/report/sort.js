@@ -1,4 +1,4 @@
-// The number that a cell sorts by: `800+768` is its sum, `*128/64` is 128, `2^-112.2` its exponent.
+// The number that a cell sorts by: `800+768` is its sum, `118/107` is 118, `2^-112.2` its exponent.
 function figure(text) {
   if (text === "never") return -Number.MAX_VALUE;
   if (text === "up to 1") return 0;
