@@ -8,40 +8,33 @@
 //! # Ok::<(), catalog::UnknownName>(())
 //! ```
 
-mod dynamic;
-mod entry;
 mod names;
-mod parameters;
 mod trial;
 
-pub(crate) use dynamic::KemFunctions;
-pub use dynamic::{AnyExchange, AnyInitiator};
-pub use entry::{Authentication, Entry, Kind, Tier};
 pub use names::{UnknownName, find, select};
-pub use parameters::{Decoding, Noise, Parameters};
-pub(crate) use trial::Round;
 pub use trial::{Report, Trial};
 
-use crate::{ake, classical, frodokem, mlkem, signature, tls, xwing};
+pub use crate::model::entry::{Authentication, Entry, Kind, Tier};
+pub use crate::model::exchange::{AnyExchange, AnyInitiator};
+pub use crate::model::kem::AnyKem;
+pub use crate::model::parameters::{Decoding, Noise, Parameters};
+use crate::sets;
 
 /// The schemes that are fit to use, and the two classical baselines. No feature changes this list.
-// Inlined, these lists would make every caller's crate compile every scheme again.
-#[inline(never)]
 pub fn standard() -> impl Iterator<Item = &'static Entry> + Clone {
     flatten(&[
-        mlkem::sets::ENTRIES,
-        xwing::ENTRIES,
-        frodokem::sets::ENTRIES,
-        tls::ENTRIES,
-        ake::ENTRIES,
-        signature::ENTRIES,
-        classical::ENTRIES,
+        sets::mlkem::ENTRIES,
+        sets::hybrids::ENTRIES,
+        sets::frodokem::ENTRIES,
+        sets::tls::ENTRIES,
+        sets::authenticated::ENTRIES,
+        sets::signatures::ENTRIES,
+        sets::baselines::ENTRIES,
     ])
 }
 
 /// The parameter sets of 2015-17.
 #[cfg(feature = "study")]
-#[inline(never)]
 pub fn study() -> impl Iterator<Item = &'static Entry> + Clone {
     flatten(crate::study::FAMILIES)
 }

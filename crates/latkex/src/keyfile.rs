@@ -14,23 +14,28 @@
 //! ```
 //!
 //! A scheme that has an object identifier is stored as PKCS#8 and SubjectPublicKeyInfo. Any other,
-//! and every identity key, is stored in a versioned format that names the scheme.
+//! and every identity key, is stored in a versioned format that names the scheme. An identity
+//! keeps the name that it was given.
 
 mod any;
+mod asn1;
 mod error;
+mod format;
 mod named;
 mod pem;
 mod pkix;
 mod record;
 mod typed;
 
+use alloc::string::String;
 use alloc::vec::Vec;
 
 pub use any::AnyKey;
 pub use error::Error;
 
-use crate::SecretBytes;
+use crate::ake::{Ake, AnyPublicIdentity, PublicIdentity};
 use crate::catalog::{self, Entry};
+use crate::{AnyPublicKey, Kem, PublicKey, SecretBytes};
 use record::Record;
 use typed::Stored;
 
@@ -53,7 +58,7 @@ pub trait KeyFile: Stored {
         let records = Record::all_in(file, &Vec::from_iter(schemes))?;
         let key = AnyKey::among(records, Self::WANTED.secret)?;
         Self::WANTED.check(&key)?;
-        Ok(Self::from_any(key)?)
+        Ok(Self::from_any(key).expect("the key is of the wanted sort"))
     }
 
     /// The key as ASCII text. A secret key is not encrypted.
@@ -69,3 +74,35 @@ pub trait KeyFile: Stored {
 }
 
 impl<T: Stored> KeyFile for T {}
+
+impl<K: Kem> PublicKey<K> {
+    /// The key's file, as text to print or send.
+    pub fn to_pem_string(&self) -> String {
+        printable(self)
+    }
+}
+
+impl<A: Ake> PublicIdentity<A> {
+    /// The key's file, as text to print or send.
+    pub fn to_pem_string(&self) -> String {
+        printable(self)
+    }
+}
+
+impl AnyPublicKey {
+    /// The key's file, as text to print or send.
+    pub fn to_pem_string(&self) -> String {
+        printable(self)
+    }
+}
+
+impl AnyPublicIdentity {
+    /// The key's file, as text to print or send.
+    pub fn to_pem_string(&self) -> String {
+        printable(self)
+    }
+}
+
+fn printable(public_key: &impl KeyFile) -> String {
+    String::from_utf8_lossy(public_key.to_pem().as_bytes()).into()
+}

@@ -48,25 +48,18 @@ pub mod keyfile;
 pub mod study;
 pub mod tls;
 
-mod classical;
-mod error;
-mod exchange;
-mod frodokem;
-mod hash;
-mod kem;
-mod mlkem;
-mod random;
+mod model;
 #[cfg(feature = "kem")]
 mod rustcrypto;
-mod secret;
-mod signature;
-mod xwing;
+mod schemes;
+mod sets;
 
-pub use error::{Error, Result};
-pub use exchange::{Exchange, Initiator};
-pub use frodokem::sets::*;
-pub use kem::{Kem, PublicKey, SecretKey};
-pub use mlkem::sets::*;
+pub use model::error::{Error, Result};
+pub use model::exchange::{Exchange, Initiator};
+pub use model::fingerprint::Fingerprint;
+pub use model::kem::{AnyPublicKey, AnySecretKey, Kem, PublicKey, SecretKey};
+pub use model::secret::{SecretBytes, SharedSecret};
 pub use rand_core;
-pub use secret::{SecretBytes, SharedSecret};
-pub use xwing::XWing;
+pub use sets::frodokem::*;
+pub use sets::hybrids::*;
+pub use sets::mlkem::*;

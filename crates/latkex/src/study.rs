@@ -13,19 +13,18 @@ pub mod tls;
 pub(crate) mod zzdsd;
 
 pub use authenticated::*;
-
-pub use frodo16::sets::*;
-pub use newhope::sets::*;
-pub use newhope_cca::sets::*;
+pub use frodo16::*;
+pub use newhope::*;
+pub use newhope_cca::*;
 pub use ring_lwe::*;
 pub use zzdsd::*;
 
-use crate::catalog::Entry;
+use crate::model::entry::Entry;
 
 pub(crate) const FAMILIES: &[&[&Entry]] = &[
-    newhope_cca::sets::ENTRIES,
-    newhope::sets::ENTRIES,
-    frodo16::sets::ENTRIES,
+    newhope_cca::ENTRIES,
+    newhope::ENTRIES,
+    frodo16::ENTRIES,
     ring_lwe::ENTRIES,
     tls::ENTRIES,
     authenticated::ENTRIES,

@@ -38,9 +38,9 @@ use core::{fmt, mem};
 use latkex_arith::secret::declassify;
 use rand_core::TryCryptoRng;
 
-use super::protocol::Caller;
 use super::{AnyIdentity, AnyPublicIdentity, Fingerprint, Handshake};
-use crate::random::Random;
+use crate::model::ake::Caller;
+use crate::model::random::Random;
 use crate::{Error, SharedSecret};
 pub use failure::Failure;
 use frame::Kind;
@@ -198,7 +198,7 @@ impl Host {
     fn on_hello(&self, body: &[u8], random: &mut dyn Random) -> Result<(State, Vec<u8>), Failure> {
         let peers = Arc::clone(&self.peers);
         let caller = Caller::Introduced(Box::new(move |claimed| peers.get(claimed).cloned()));
-        let handshake = (self.own.protocol().accept)(&self.own, caller, CONTEXT, body, random)?;
+        let handshake = self.own.accept_from(caller, CONTEXT, body, random)?;
         let mut nonce = *random.array::<NONCE_BYTES>()?;
         declassify(&mut nonce, "it is sent");
         let reply = [&nonce, handshake.message()].concat();

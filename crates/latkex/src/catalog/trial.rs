@@ -1,20 +1,28 @@
 //! Running all parties of a scheme in one process, step by step.
 
-use alloc::boxed::Box;
 use alloc::vec;
 use alloc::vec::Vec;
 use core::fmt;
 
 use rand_core::TryCryptoRng;
 
-use super::{Entry, KemFunctions};
 use crate::Result;
-use crate::exchange::ExchangeCore;
-use crate::kem::KemCore;
-use crate::random::Random;
+use crate::model::ake::AnyIdentity;
+use crate::model::entry::{Entry, Form, Kind};
+use crate::model::exchange::AnyExchange;
+use crate::model::kem::AnyKem;
+use crate::model::random::Random;
+use crate::model::signature::AnySignature;
 
 /// A scheme that is ready to be run many times, for timing it or counting its failures.
-pub struct Trial(Round);
+pub struct Trial(Subject);
+
+enum Subject {
+    Exchange(AnyExchange),
+    Kem(AnyKem),
+    Ake([AnyIdentity; 2]),
+    Signature(AnySignature),
+}
 
 /// What happened in one run.
 #[derive(Clone, Debug)]
@@ -27,9 +35,29 @@ pub struct Report {
 }
 
 impl Entry {
+    /// The names of the steps of a [`Trial`].
+    pub const fn steps(&self) -> &'static [&'static str] {
+        match (self.kind(), self.message_bytes().len()) {
+            (Kind::Kem, _) => &["keygen", "encaps", "decaps"],
+            (Kind::Signature, _) => &["keygen", "sign", "verify"],
+            (_, 1) => &["initiate", "respond"],
+            (_, 2) => &["initiate", "respond", "finish"],
+            _ => &["initiate", "respond", "finish", "confirm"],
+        }
+    }
+
     /// Prepares to run the scheme. An authenticated exchange makes its identity keys here.
-    pub fn trial(&self, mut rng: &mut (impl TryCryptoRng + ?Sized)) -> Result<Trial> {
-        (self.prepare)(&mut rng).map(Trial)
+    pub fn trial(&self, rng: &mut (impl TryCryptoRng + ?Sized)) -> Result<Trial> {
+        Ok(Trial(match self.form {
+            Form::Exchange(exchange) | Form::Kem(exchange, _) => {
+                (self.kem()).map_or(Subject::Exchange(exchange), Subject::Kem)
+            }
+            Form::Ake(_) => Subject::Ake([
+                AnyIdentity::generate(self, rng)?,
+                AnyIdentity::generate(self, rng)?,
+            ]),
+            Form::Signature(scheme) => Subject::Signature(scheme),
+        }))
     }
 }
 
@@ -37,10 +65,15 @@ impl Trial {
     /// Runs every step from bytes to bytes, and calls `lap` after each of [`Entry::steps`].
     pub fn run(
         &mut self,
-        mut rng: &mut (impl TryCryptoRng + ?Sized),
+        rng: &mut (impl TryCryptoRng + ?Sized),
         mut lap: impl FnMut(),
     ) -> Result<Report> {
-        self.0(&mut rng, &mut lap)
+        match &self.0 {
+            Subject::Exchange(exchange) => run_exchange(exchange, rng, &mut lap),
+            Subject::Kem(kem) => run_kem(kem, rng, &mut lap),
+            Subject::Ake(parties) => run_ake(parties, rng, &mut lap),
+            Subject::Signature(scheme) => run_signature(scheme, &mut &mut *rng, &mut lap),
+        }
     }
 }
 
@@ -50,37 +83,78 @@ impl fmt::Debug for Trial {
     }
 }
 
-pub(crate) type Round = Box<dyn FnMut(&mut dyn Random, &mut dyn FnMut()) -> Result<Report> + Send>;
-pub(super) type Prepare = fn(&mut dyn Random) -> Result<Round>;
-
-pub(super) fn exchange<E: ExchangeCore>(_: &mut dyn Random) -> Result<Round> {
-    Ok(Box::new(|random, lap| {
-        let (first, state) = E::start(random)?;
-        lap();
-        let (reply, responder) = E::answer(&first, random)?;
-        lap();
-        let initiator = E::complete(state, &reply)?;
-        lap();
-        Ok(Report {
-            agreed: initiator == responder,
-            message_bytes: vec![first.len(), reply.len()],
-        })
-    }))
+fn run_exchange(
+    exchange: &AnyExchange,
+    rng: &mut (impl TryCryptoRng + ?Sized),
+    lap: &mut dyn FnMut(),
+) -> Result<Report> {
+    let (first, initiator) = exchange.initiate(rng)?;
+    lap();
+    let (reply, sent) = exchange.respond(&first, rng)?;
+    lap();
+    let received = initiator.finish(&reply)?;
+    lap();
+    Ok(Report {
+        agreed: sent == received,
+        message_bytes: vec![first.len(), reply.len()],
+    })
 }
 
-pub(super) fn kem<K: KemCore>(_: &mut dyn Random) -> Result<Round> {
-    let kem = KemFunctions::of::<K>();
-    Ok(Box::new(move |random, lap| {
-        let (public, secret) = (kem.derive)(random.bytes(kem.seed_bytes)?.as_bytes())?;
+fn run_kem(
+    kem: &AnyKem,
+    rng: &mut (impl TryCryptoRng + ?Sized),
+    lap: &mut dyn FnMut(),
+) -> Result<Report> {
+    let (public, secret) = {
+        let key = kem.generate(rng)?;
+        (key.public_key().as_bytes().to_vec(), key.to_bytes())
+    };
+    lap();
+    let (ciphertext, sent) = kem.public_key_from_bytes(&public)?.encapsulate(rng)?;
+    lap();
+    let received = kem.decapsulate(secret.as_bytes(), &ciphertext)?;
+    lap();
+    Ok(Report {
+        agreed: sent == received,
+        message_bytes: vec![public.len(), ciphertext.len()],
+    })
+}
+
+fn run_ake(
+    [alice, bob]: &[AnyIdentity; 2],
+    rng: &mut (impl TryCryptoRng + ?Sized),
+    lap: &mut dyn FnMut(),
+) -> Result<Report> {
+    let mut waiting = alice.start(bob.public(), b"trial", rng)?;
+    lap();
+    let mut speaking = bob.accept(alice.public(), b"trial", waiting.message(), rng)?;
+    lap();
+    let mut message_bytes = vec![waiting.message().len()];
+    while !waiting.is_done() {
+        message_bytes.push(speaking.message().len());
+        let next = waiting.step_with_rng(speaking.message(), rng)?;
+        (waiting, speaking) = (speaking, next);
         lap();
-        let (ciphertext, sent) =
-            (kem.encapsulate)(&public, random.bytes(kem.coin_bytes)?.as_bytes())?;
-        lap();
-        let received = (kem.decapsulate)(secret.as_bytes(), &ciphertext)?;
-        lap();
-        Ok(Report {
-            agreed: sent == received,
-            message_bytes: vec![public.len(), ciphertext.len()],
-        })
-    }))
+    }
+    Ok(Report {
+        agreed: waiting.finish()? == speaking.finish()?,
+        message_bytes,
+    })
+}
+
+fn run_signature(
+    scheme: &AnySignature,
+    random: &mut dyn Random,
+    lap: &mut dyn FnMut(),
+) -> Result<Report> {
+    let (public, sign) = (scheme.derive)(&*random.array()?);
+    lap();
+    let signature = sign(b"message", random)?;
+    lap();
+    let agreed = (scheme.verify)(&public, b"message", &signature)?;
+    lap();
+    Ok(Report {
+        agreed,
+        message_bytes: vec![signature.len()],
+    })
 }

@@ -4,58 +4,80 @@ use alloc::vec;
 use alloc::vec::Vec;
 use core::fmt;
 
-use latkex_arith::secret::{declassify, equal};
 use rand_core::TryCryptoRng;
+use zeroize::ZeroizeOnDrop;
 
 use super::error::Error as FileError;
 use super::record::{Part, Record};
 use crate::ake::{AnyIdentity, AnyPublicIdentity, Fingerprint};
-use crate::catalog::{Entry, KemFunctions, Kind};
-use crate::kem::SECRET_KEY;
-use crate::random::Random;
-use crate::{Error, Result, SecretBytes, SharedSecret};
+use crate::catalog::{AnyKem, Entry, Kind};
+use crate::model::kem::SECRET_KEY;
+use crate::model::secret::openly_equal;
+use crate::{AnyPublicKey, AnySecretKey, Error, Result, SecretBytes, SharedSecret};
 
 /// A checked key, public or secret, of any KEM or authenticated exchange.
-///
-/// It parses the key anew for each use, so the typed keys are faster.
 #[derive(Clone)]
-pub struct AnyKey(pub(super) Record);
+pub struct AnyKey(pub(super) Key);
+
+#[derive(Clone)]
+pub(super) enum Key {
+    Public(AnyPublicKey),
+    Secret(AnySecretKey),
+    PublicIdentity(AnyPublicIdentity),
+    Identity(AnyIdentity),
+}
 
 impl AnyKey {
     /// Makes a secret key. `entry` must be a KEM or an authenticated exchange.
-    pub fn generate(
-        entry: &'static Entry,
-        mut rng: &mut (impl TryCryptoRng + ?Sized),
-    ) -> Result<Self> {
-        let seed = match entry.kind() {
-            Kind::Ake => AnyIdentity::generate(entry, rng)?.to_bytes(),
-            _ => (&mut rng as &mut dyn Random).bytes(reusable(entry)?.seed_bytes)?,
-        };
-        Self::checked(Record::of(entry, &[Part::Seed(seed.as_bytes())]))
+    pub fn generate(entry: &'static Entry, rng: &mut (impl TryCryptoRng + ?Sized)) -> Result<Self> {
+        Ok(Self(match entry.kind() {
+            Kind::Ake => Key::Identity(AnyIdentity::generate(entry, rng)?),
+            _ => Key::Secret(reusable(entry)?.generate(rng)?),
+        }))
     }
 
     /// Its scheme.
     pub fn entry(&self) -> &'static Entry {
-        self.0.entry
+        match &self.0 {
+            Key::Public(key) => key.entry(),
+            Key::Secret(key) => key.entry(),
+            Key::PublicIdentity(key) => key.entry(),
+            Key::Identity(key) => key.entry(),
+        }
     }
 
     /// Whether it is a secret key.
     pub fn is_secret(&self) -> bool {
-        self.0.is_secret()
+        matches!(self.0, Key::Secret(_) | Key::Identity(_))
     }
 
     /// The key to publish.
     #[must_use]
     pub fn public_key(&self) -> Self {
-        Self(Record::of(
-            self.entry(),
-            &[Part::Public(self.public_bytes())],
-        ))
+        Self(match &self.0 {
+            Key::Secret(key) => Key::Public(key.public_key().clone()),
+            Key::Identity(key) => Key::PublicIdentity(key.public().clone()),
+            public => public.clone(),
+        })
     }
 
     /// The raw public key.
     pub fn public_bytes(&self) -> &[u8] {
-        self.0.public.as_deref().unwrap_or_default()
+        match &self.0 {
+            Key::Public(key) => key.as_bytes(),
+            Key::Secret(key) => key.public_key().as_bytes(),
+            Key::PublicIdentity(key) => key.as_bytes(),
+            Key::Identity(key) => key.public().as_bytes(),
+        }
+    }
+
+    /// The name that an identity was given. It is empty for any other key.
+    pub fn name(&self) -> &[u8] {
+        match &self.0 {
+            Key::Public(_) | Key::Secret(_) => &[],
+            Key::PublicIdentity(key) => key.name(),
+            Key::Identity(key) => key.public().name(),
+        }
     }
 
     /// A hash of the scheme's name and the public key. It is the same for both halves of a pair.
@@ -63,50 +85,79 @@ impl AnyKey {
         Fingerprint::of(self.entry(), self.public_bytes())
     }
 
+    /// The public half, if this is a key of a KEM.
+    pub fn kem_public_key(&self) -> Result<&AnyPublicKey> {
+        match &self.0 {
+            Key::Public(key) => Ok(key),
+            Key::Secret(key) => Ok(key.public_key()),
+            Key::PublicIdentity(_) | Key::Identity(_) => Err(NOT_A_KEM_KEY),
+        }
+    }
+
+    /// The key itself, if it is the secret key of a KEM.
+    pub fn kem_secret_key(&self) -> Result<&AnySecretKey> {
+        match &self.0 {
+            Key::Public(_) => Err(refusal("a public key cannot decapsulate")),
+            Key::Secret(key) => Ok(key),
+            Key::PublicIdentity(_) | Key::Identity(_) => Err(NOT_A_KEM_KEY),
+        }
+    }
+
     /// Makes a fresh secret, and the ciphertext that gives it to the owner of this KEM key.
     pub fn encapsulate(
         &self,
-        mut rng: &mut (impl TryCryptoRng + ?Sized),
+        rng: &mut (impl TryCryptoRng + ?Sized),
     ) -> Result<(Vec<u8>, SharedSecret)> {
-        let kem = reusable(self.entry())?;
-        let coins = (&mut rng as &mut dyn Random).bytes(kem.coin_bytes)?;
-        let (ciphertext, shared) = (kem.encapsulate)(self.public_bytes(), coins.as_bytes())?;
-        Ok((ciphertext, SharedSecret(shared)))
+        self.kem_public_key()?.encapsulate(rng)
     }
 
     /// The secret in `ciphertext`, if this is the secret key of a KEM.
     pub fn decapsulate(&self, ciphertext: &[u8]) -> Result<SharedSecret> {
-        let kem = reusable(self.entry())?;
-        let secret = self.0.expanded.as_ref();
-        let secret = secret.ok_or(refusal("a public key cannot decapsulate"))?;
-        (kem.decapsulate)(secret.as_bytes(), ciphertext).map(SharedSecret)
+        self.kem_secret_key()?.decapsulate(ciphertext)
     }
 
     /// The key that a file's records give. Those of the other sort must be its other half.
     pub(super) fn among(records: Vec<Record>, secret: Option<bool>) -> Result<Self, FileError> {
-        let key = Self::checked(Record::choose(records.clone(), secret)?)?;
+        let key = Self::checked(&Record::choose(records.clone(), secret)?)?;
         for record in records {
-            if record.is_secret() != key.is_secret()
-                && Self::checked(record)?.fingerprint() != key.fingerprint()
-            {
-                return Err(FileError::Mismatched);
+            if record.is_secret() != key.is_secret() {
+                let half = Self::checked(&record)?;
+                if (half.fingerprint(), half.name()) != (key.fingerprint(), key.name()) {
+                    return Err(FileError::Mismatched);
+                }
             }
         }
         Ok(key)
     }
 
+    pub(super) fn record(&self) -> Record {
+        let entry = self.entry();
+        match &self.0 {
+            Key::Secret(key) => Record {
+                seed: key.seed().cloned(),
+                expanded: Some(key.to_bytes()),
+                ..Record::of(entry, &[])
+            },
+            Key::Identity(key) => Record::of(entry, &[Part::Seed(key.to_bytes().as_bytes())]),
+            _ => Record::of(entry, &[Part::Public(self.public_bytes())]),
+        }
+        .owned_by(self.name())
+    }
+
     /// Computes the parts that follow from the others, and compares them with any that were stored.
-    pub(super) fn checked(mut record: Record) -> Result<Self> {
-        let public = match record.entry.kind() {
-            Kind::Ake => identity_public(&record)?,
-            _ => complete_kem(&mut record)?,
-        };
-        match record.public.replace(public) {
-            Some(stored) if Some(&stored) != record.public.as_ref() => Err(MISMATCHED_PUBLIC),
-            _ => Ok(Self(record)),
+    fn checked(record: &Record) -> Result<Self> {
+        let key = Self(match record.entry.kind() {
+            Kind::Ake => identity(record)?,
+            _ => kem_key(record)?,
+        });
+        match &record.public {
+            Some(stored) if stored != key.public_bytes() => Err(MISMATCHED_PUBLIC),
+            _ => Ok(key),
         }
     }
 }
+
+impl ZeroizeOnDrop for AnyKey {}
 
 impl fmt::Debug for AnyKey {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -114,6 +165,8 @@ impl fmt::Debug for AnyKey {
         write!(f, "AnyKey({}, {sort})", self.entry().name())
     }
 }
+
+const NOT_A_KEM_KEY: Error = refusal("an identity key serves only its own protocol");
 
 const MISMATCHED_PUBLIC: Error = Error::Invalid {
     what: SECRET_KEY,
@@ -125,62 +178,52 @@ const MISMATCHED_SEED: Error = Error::Invalid {
     why: "its seed and its expanded key disagree",
 };
 
-fn identity_public(record: &Record) -> Result<Vec<u8>> {
-    let public = match (&record.seed, &record.public) {
+fn identity(record: &Record) -> Result<Key> {
+    let Record { entry, owner, .. } = record;
+    Ok(match (&record.seed, &record.public) {
         (Some(seed), _) => {
-            let identity = AnyIdentity::from_bytes(record.entry, seed.as_bytes())?;
-            identity.public().clone()
+            Key::Identity(AnyIdentity::from_bytes(entry, seed.as_bytes())?.named(owner))
         }
-        (None, Some(public)) => AnyPublicIdentity::from_bytes(record.entry, public)?,
+        (None, Some(public)) => {
+            Key::PublicIdentity(AnyPublicIdentity::from_bytes(entry, public)?.named(owner))
+        }
         (None, None) => return Err(refusal("an identity key is stored only as its seed")),
-    };
-    Ok(public.as_bytes().to_vec())
+    })
 }
 
-/// Expands the seed, and returns the public key.
-fn complete_kem(record: &mut Record) -> Result<Vec<u8>> {
+fn kem_key(record: &Record) -> Result<Key> {
     let kem = reusable(record.entry)?;
+    let same = |a: &SecretBytes, b: &SecretBytes| openly_equal(a.as_bytes(), b.as_bytes());
     match (&record.seed, &record.expanded) {
         (Some(seed), stored) => {
-            let (public, expanded) = (kem.derive)(seed.as_bytes())?;
-            if stored.as_ref().is_some_and(|key| !agree(key, &expanded)) {
-                return Err(MISMATCHED_SEED);
+            let key = kem.secret_key_from_seed(seed.as_bytes())?;
+            match stored {
+                Some(stored) if !same(stored, &key.to_bytes()) => Err(MISMATCHED_SEED),
+                _ => Ok(Key::Secret(key)),
             }
-            record.expanded = Some(expanded);
-            Ok(public)
         }
         // The stored hash covers only the public half. Damage to the other would go unseen, and
         // make every shared secret wrong.
         (None, Some(expanded)) => {
-            let public = (kem.public_of)(expanded.as_bytes())?;
-            let (ciphertext, sent) = (kem.encapsulate)(&public, &vec![0; kem.coin_bytes])?;
-            let received = (kem.decapsulate)(expanded.as_bytes(), &ciphertext)?;
-            agree(&sent, &received)
-                .then_some(public)
-                .ok_or(MISMATCHED_PUBLIC)
+            let key = kem.secret_key_from_bytes(expanded.as_bytes())?;
+            // Unlike zeros, these coins are a scalar of every curve.
+            let (coins, mut ciphertext) =
+                (vec![1; kem.coin_bytes()], vec![0; kem.ciphertext_bytes()]);
+            let sent = (key.public_key()).encapsulate_with_coins(&coins, &mut ciphertext)?;
+            match same(&sent.0, &key.decapsulate(&ciphertext)?.0) {
+                true => Ok(Key::Secret(key)),
+                false => Err(MISMATCHED_PUBLIC),
+            }
         }
         (None, None) => {
-            let public = record.public.take().unwrap_or_default();
-            (kem.check_public)(&public).map(|()| public)
+            let public = record.public.as_deref().unwrap_or_default();
+            kem.public_key_from_bytes(public).map(Key::Public)
         }
     }
 }
 
-fn agree(a: &SecretBytes, b: &SecretBytes) -> bool {
-    let (a, b) = (a.as_bytes(), b.as_bytes());
-    a.len() == b.len() && {
-        let mut same = equal(a, b);
-        declassify(&mut same, "whether a stored key is sound is reported");
-        same.into()
-    }
-}
-
-fn reusable(entry: &Entry) -> Result<KemFunctions> {
-    match (entry.kind(), entry.kem) {
-        (Kind::Kem, Some(kem)) => Ok(kem),
-        (Kind::Ake, _) => Err(refusal("an identity key serves only its own protocol")),
-        _ => Err(refusal("its scheme has no keys that may be stored")),
-    }
+fn reusable(entry: &Entry) -> Result<AnyKem> {
+    (entry.kem()).ok_or(refusal("its scheme has no keys that may be stored"))
 }
 
 const fn refusal(why: &'static str) -> Error {

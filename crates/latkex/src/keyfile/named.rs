@@ -2,75 +2,72 @@
 //!
 //! ```text
 //! SEQUENCE {
-//!     version  INTEGER (1),
+//!     version  INTEGER (1 or 2),
 //!     scheme   UTF8String,
-//!     key      CHOICE { seed [0], expanded [1], public [2] } -- each an IMPLICIT OCTET STRING
+//!     key      CHOICE { seed [0], expanded [1], public [2] },
+//!     owner    [3] -- in version 2, which serves only an identity that has a name
 //! }
 //! ```
+//!
+//! Each tagged field is an IMPLICIT OCTET STRING.
 
 use alloc::format;
 use alloc::string::String;
 
 use pkcs8::der::asn1::AnyRef;
-use pkcs8::der::{self, Tag, TagNumber, Tagged};
+use pkcs8::der::{self, Tag, Tagged};
 
+use super::asn1::{SEED, der_of, implicit};
 use super::error::{Error, bad_der, malformed, unsupported};
-use super::record::{Part, Record, der_of};
+use super::record::{Part, Record, scheme};
 use crate::SecretBytes;
-use crate::catalog::Entry;
+use crate::catalog::{Entry, Kind};
 
 pub(super) const PREFIX: &str = "LATKEX";
-const VERSION: u8 = 1;
-pub(super) const SEED: Tag = implicit(0);
+const PLAIN: &[u8] = &[1];
+const OWNED: &[u8] = &[2];
 const EXPANDED: Tag = implicit(1);
 const PUBLIC: Tag = implicit(2);
+const OWNER: Tag = implicit(3);
 
 pub(super) fn label(entry: &Entry, sort: &str) -> String {
     format!("{PREFIX} {} {sort}", entry.name().to_ascii_uppercase())
 }
 
-pub(super) fn encode(entry: &Entry, part: Part) -> der::Result<SecretBytes> {
+pub(super) fn encode(entry: &Entry, part: Part, owner: &[u8]) -> der::Result<SecretBytes> {
     let key = match part {
         Part::Seed(bytes) => AnyRef::new(SEED, bytes),
         Part::Expanded(bytes) => AnyRef::new(EXPANDED, bytes),
         Part::Public(bytes) => AnyRef::new(PUBLIC, bytes),
     };
-    der_of(&alloc::vec![
-        AnyRef::new(Tag::Integer, &[VERSION])?,
+    let mut fields = alloc::vec![
+        AnyRef::new(Tag::Integer, if owner.is_empty() { PLAIN } else { OWNED })?,
         AnyRef::new(Tag::Utf8String, entry.name().as_bytes())?,
         key?,
-    ])
+    ];
+    if !owner.is_empty() {
+        fields.push(AnyRef::new(OWNER, owner)?);
+    }
+    der_of(&fields)
 }
 
 pub(super) fn decode(fields: &[AnyRef], schemes: &[&'static Entry]) -> Result<Record, Error> {
-    let (name, key) = match fields {
-        [version, ..] if version.value() != [VERSION] => {
-            return Err(unsupported("a key in a later version of the format"));
-        }
-        [_, name, key] => (<&str>::try_from(*name).map_err(bad_der)?, key),
-        _ => return Err(malformed("the key has the wrong number of fields")),
+    let (name, key, owner) = match (fields.first().map(|version| version.value()), fields) {
+        (Some(PLAIN), [_, name, key]) => (name, key, &[][..]),
+        (Some(OWNED), [_, name, key, owner]) if owner.tag() == OWNER => (name, key, owner.value()),
+        (Some(PLAIN), _) => return Err(malformed("the key has the wrong number of fields")),
+        _ => return Err(unsupported("a key in a later version of the format")),
     };
+    let name = <&str>::try_from(*name).map_err(bad_der)?;
     let part = match key.tag() {
         SEED => Part::Seed(key.value()),
         EXPANDED => Part::Expanded(key.value()),
         PUBLIC => Part::Public(key.value()),
         _ => return Err(malformed("the key is neither public nor private")),
     };
-    Ok(Record::of(scheme(name, schemes)?, &[part]))
-}
-
-/// A file gives the exact name, unlike a person.
-pub(super) fn scheme(name: &str, schemes: &[&'static Entry]) -> Result<&'static Entry, Error> {
-    let found = schemes.iter().find(|entry| entry.name() == name);
-    found.copied().ok_or_else(|| {
-        let shown: String = name.chars().take(64).collect();
-        unsupported(format!("a key of the scheme {shown:?}"))
-    })
-}
-
-const fn implicit(number: u32) -> Tag {
-    Tag::ContextSpecific {
-        constructed: false,
-        number: TagNumber(number),
+    let entry = scheme(name, schemes)?;
+    if !owner.is_empty() && entry.kind() != Kind::Ake {
+        return Err(malformed("only an identity key can have a name"));
     }
+    Ok(Record::of(entry, &[part]).owned_by(owner))
 }

@@ -7,9 +7,9 @@ use pkcs8::der::{self, Decode, Reader, Tag, Tagged};
 use pkcs8::spki::{AlgorithmIdentifierRef, SubjectPublicKeyInfoRef};
 use pkcs8::{ObjectIdentifier, PrivateKeyInfoRef};
 
+use super::asn1::{SEED, der_of};
 use super::error::{Error, bad_der, malformed, unsupported};
-use super::named::{self, SEED};
-use super::record::{Part, Record, der_of};
+use super::record::{Part, Record, scheme};
 use crate::SecretBytes;
 use crate::catalog::Entry;
 
@@ -120,7 +120,7 @@ impl Algorithm {
             size(entry.secret_key_bytes()),
             size(entry.public_key_bytes()),
         );
-        if self.stores_seed() && inner.len() == size(entry.kem.map(|kem| kem.seed_bytes)) {
+        if self.stores_seed() && inner.len() == size(entry.kem().map(|kem| kem.seed_bytes())) {
             return record(&[Part::Seed(inner)]);
         }
         if inner.len() == secret {
@@ -150,7 +150,7 @@ impl Algorithm {
 
 pub(super) fn decode_public(outer: AnyRef, schemes: &[&'static Entry]) -> Result<Record, Error> {
     let info: SubjectPublicKeyInfoRef = outer.decode_as().map_err(bad_der)?;
-    let entry = named::scheme(Algorithm::identified(&info.algorithm)?.name, schemes)?;
+    let entry = scheme(Algorithm::identified(&info.algorithm)?.name, schemes)?;
     let key = whole_bytes(info.subject_public_key)?;
     Ok(Record::of(entry, &[Part::Public(key)]))
 }
@@ -158,7 +158,7 @@ pub(super) fn decode_public(outer: AnyRef, schemes: &[&'static Entry]) -> Result
 pub(super) fn decode_secret(outer: AnyRef, schemes: &[&'static Entry]) -> Result<Record, Error> {
     let info: PrivateKeyInfoRef = outer.decode_as().map_err(bad_der)?;
     let algorithm = Algorithm::identified(&info.algorithm)?;
-    let entry = named::scheme(algorithm.name, schemes)?;
+    let entry = scheme(algorithm.name, schemes)?;
     let mut record = algorithm.decode_inner(entry, info.private_key.as_bytes())?;
     if let Some(public) = info.public_key {
         record.public = Some(whole_bytes(public)?.to_vec());

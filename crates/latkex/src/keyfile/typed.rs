@@ -3,17 +3,18 @@
 use alloc::format;
 use alloc::string::String;
 
-use super::record::{Part, Record};
-use super::{AnyKey, Error};
+use super::any::{AnyKey, Key};
+use super::error::Error;
+use super::record::Record;
 use crate::ake::{Ake, AnyIdentity, AnyPublicIdentity, Identity, PublicIdentity};
 use crate::catalog::{Entry, Kind};
-use crate::{Kem, PublicKey, Result, SecretBytes, SecretKey};
+use crate::{AnyPublicKey, AnySecretKey, Kem, PublicKey, SecretKey};
 
 pub(super) trait Stored: Sized {
     const WANTED: Sort;
 
-    /// `key` is of the wanted sort.
-    fn from_any(key: AnyKey) -> Result<Self>;
+    /// `None` unless `key` is of the wanted sort.
+    fn from_any(key: AnyKey) -> Option<Self>;
     fn to_record(&self) -> Record;
 }
 
@@ -47,10 +48,10 @@ impl Sort {
         }
     }
 
-    const fn identity(secret: bool) -> Self {
+    const fn any_of(kind: Kind, secret: bool) -> Self {
         Self {
             secret: Some(secret),
-            kind: Some(Kind::Ake),
+            kind: Some(kind),
             entry: None,
         }
     }
@@ -78,95 +79,56 @@ impl Stored for AnyKey {
         entry: None,
     };
 
-    fn from_any(key: AnyKey) -> Result<Self> {
-        Ok(key)
+    fn from_any(key: AnyKey) -> Option<Self> {
+        Some(key)
     }
 
     fn to_record(&self) -> Record {
-        self.0.clone()
+        self.record()
     }
 }
 
-impl<K: Kem> Stored for PublicKey<K> {
-    const WANTED: Sort = Sort::exactly(false, K::ENTRY);
-
-    fn from_any(key: AnyKey) -> Result<Self> {
-        Self::from_bytes(key.public_bytes())
-    }
-
-    fn to_record(&self) -> Record {
-        Record::of(K::ENTRY, &[Part::Public(self.as_bytes())])
-    }
-}
-
-impl<K: Kem> Stored for SecretKey<K> {
-    const WANTED: Sort = Sort::exactly(true, K::ENTRY);
-
-    fn from_any(AnyKey(record): AnyKey) -> Result<Self> {
-        match &record.seed {
-            Some(seed) => K::from_seed(seed.as_bytes()),
-            None => Self::from_bytes(bytes(&record.expanded)),
+/// Each line is a variant of [`Key`], its erased type, and the typed front of that.
+macro_rules! stored {
+    ($($variant:ident: $any:ident, $typed:ident<$kind:ident>, secret = $secret:literal;)*) => {$(
+        impl From<$any> for AnyKey {
+            fn from(key: $any) -> Self {
+                Self(Key::$variant(key))
+            }
         }
-    }
 
-    fn to_record(&self) -> Record {
-        Record {
-            entry: K::ENTRY,
-            public: None,
-            seed: self.seed().cloned(),
-            expanded: Some(self.to_bytes()),
+        impl Stored for $any {
+            const WANTED: Sort = Sort::any_of(Kind::$kind, $secret);
+
+            fn from_any(key: AnyKey) -> Option<Self> {
+                match key.0 {
+                    Key::$variant(key) => Some(key),
+                    _ => None,
+                }
+            }
+
+            fn to_record(&self) -> Record {
+                AnyKey::from(self.clone()).record()
+            }
         }
-    }
+
+        impl<S: $kind> Stored for $typed<S> {
+            const WANTED: Sort = Sort::exactly($secret, S::ENTRY);
+
+            fn from_any(key: AnyKey) -> Option<Self> {
+                $any::from_any(key)?.try_into().ok()
+            }
+
+            fn to_record(&self) -> Record {
+                self.0.to_record()
+            }
+        }
+    )*};
 }
 
-impl Stored for AnyPublicIdentity {
-    const WANTED: Sort = Sort::identity(false);
-
-    fn from_any(key: AnyKey) -> Result<Self> {
-        Self::from_bytes(key.entry(), key.public_bytes())
-    }
-
-    fn to_record(&self) -> Record {
-        Record::of(self.entry(), &[Part::Public(self.as_bytes())])
-    }
-}
-
-impl Stored for AnyIdentity {
-    const WANTED: Sort = Sort::identity(true);
-
-    fn from_any(key: AnyKey) -> Result<Self> {
-        Self::from_bytes(key.entry(), bytes(&key.0.seed))
-    }
-
-    fn to_record(&self) -> Record {
-        Record::of(self.entry(), &[Part::Seed(self.to_bytes().as_bytes())])
-    }
-}
-
-impl<A: Ake> Stored for PublicIdentity<A> {
-    const WANTED: Sort = Sort::exactly(false, A::ENTRY);
-
-    fn from_any(key: AnyKey) -> Result<Self> {
-        AnyPublicIdentity::from_any(key)?.try_into()
-    }
-
-    fn to_record(&self) -> Record {
-        AnyPublicIdentity::from(self.clone()).to_record()
-    }
-}
-
-impl<A: Ake> Stored for Identity<A> {
-    const WANTED: Sort = Sort::exactly(true, A::ENTRY);
-
-    fn from_any(key: AnyKey) -> Result<Self> {
-        AnyIdentity::from_any(key)?.try_into()
-    }
-
-    fn to_record(&self) -> Record {
-        AnyIdentity::from(self.clone()).to_record()
-    }
-}
-
-fn bytes(part: &Option<SecretBytes>) -> &[u8] {
-    part.as_ref().map_or(&[], SecretBytes::as_bytes)
+stored! {
+    Public: AnyPublicKey, PublicKey<Kem>, secret = false;
+    Secret: AnySecretKey, SecretKey<Kem>, secret = true;
+    PublicIdentity: AnyPublicIdentity, PublicIdentity<Ake>, secret = false;
+    Identity: AnyIdentity, Identity<Ake>, secret = true;
 }

@@ -2,24 +2,49 @@
 
 use super::bliss::{Bliss1, Bliss4};
 use super::{JarJar, JarJarCca, NewHope, NewHopeCca};
-use crate::ake::fsxy::Fsxy;
-use crate::ake::peikert::Peikert;
+use crate::schemes::fsxy::{self, Fsxy};
+use crate::schemes::peikert::{self, Peikert};
+use crate::sets::{Of, parameter_sets};
 
 const FSXY: &str = "A wrong peer shows only as a different key, forward secrecy is weak, and decryption failures leak the static key.";
 const PEIKERT: &str =
     "BLISS loses its signing key to cache and branch side channels: never sign on shared hardware.";
 
-crate::ake::protocol::protocols! {
+parameter_sets! {
     /// FSXY with static [`JarJarCca`] keys and an ephemeral [`JarJar`] exchange.
-    Fsxy106: Fsxy<JarJarCca, JarJar> = "fsxy-106"
-        .fsxy(&[JarJarCca::ENTRY, JarJarCca::ENTRY, JarJar::ENTRY]).with_key_bits(128).study(FSXY);
+    pub Fsxy106: authenticated {
+        scheme: Fsxy<Of<JarJarCca>, Of<JarJar>>,
+        name: "fsxy-106",
+        parts: &[JarJarCca::ENTRY, JarJarCca::ENTRY, JarJar::ENTRY],
+        authentication: fsxy::resting_on("Ring-LWE"),
+        key_bits: Some(128),
+        warning: Some(FSXY),
+    }
+
     /// FSXY with static [`NewHopeCca`] keys and an ephemeral [`NewHope`] exchange.
-    Fsxy229: Fsxy<NewHopeCca, NewHope> = "fsxy-229"
-        .fsxy(&[NewHopeCca::ENTRY, NewHopeCca::ENTRY, NewHope::ENTRY]).study(FSXY);
+    pub Fsxy229: authenticated {
+        scheme: Fsxy<Of<NewHopeCca>, Of<NewHope>>,
+        name: "fsxy-229",
+        parts: &[NewHopeCca::ENTRY, NewHopeCca::ENTRY, NewHope::ENTRY],
+        authentication: fsxy::resting_on("Ring-LWE"),
+        warning: Some(FSXY),
+    }
+
     /// Peikert's exchange on [`JarJar`], signed with BLISS-I.
-    Peikert106: Peikert<JarJar, Bliss1> = "peikert-106"
-        .peikert(&[JarJar::ENTRY, Bliss1::ENTRY, Bliss1::ENTRY]).variable_time().study(PEIKERT);
+    pub Peikert106: authenticated {
+        scheme: Peikert<Of<JarJar>, Of<Bliss1>>,
+        name: "peikert-106",
+        parts: &[JarJar::ENTRY, Bliss1::ENTRY, Bliss1::ENTRY],
+        authentication: peikert::resting_on("Ring-LWE, Ring-SIS"),
+        warning: Some(PEIKERT),
+    }
+
     /// Peikert's exchange on [`NewHope`], signed with BLISS-IV.
-    Peikert192: Peikert<NewHope, Bliss4> = "peikert-192"
-        .peikert(&[NewHope::ENTRY, Bliss4::ENTRY, Bliss4::ENTRY]).variable_time().study(PEIKERT);
+    pub Peikert192: authenticated {
+        scheme: Peikert<Of<NewHope>, Of<Bliss4>>,
+        name: "peikert-192",
+        parts: &[NewHope::ENTRY, Bliss4::ENTRY, Bliss4::ENTRY],
+        authentication: peikert::resting_on("Ring-LWE, Ring-SIS"),
+        warning: Some(PEIKERT),
+    }
 }

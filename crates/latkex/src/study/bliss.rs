@@ -8,24 +8,25 @@ use core::array;
 use core::marker::PhantomData;
 
 use latkex_arith::aes::Stream;
-use latkex_arith::gaussian::{Coins, LazyZiggurat, Sigma, VartimeSampler, Ziggurat};
+use latkex_arith::gaussian::{Coins, LazyZiggurat, VartimeSampler, Ziggurat};
 use latkex_arith::ring::Order::Natural;
 use latkex_arith::secret::Wiped;
 
-use crate::catalog::{Decoding, Entry, Noise, Parameters};
-use crate::exchange::Named;
-use crate::hash::{labelled, labelled_reader};
-use crate::kem::PUBLIC_KEY;
-use crate::random::Random;
-use crate::signature::{SEED_BYTES, SignatureCore};
+use crate::model::Given;
+use crate::model::hash::{labelled, labelled_reader};
+use crate::model::kem::PUBLIC_KEY;
+use crate::model::parameters::{Decoding, Noise, Parameters};
+use crate::model::random::Random;
+use crate::model::signature::{SEED_BYTES, SignatureCore};
 use crate::{Error, Result};
 
 mod encoding;
 mod key;
+mod sets;
 #[cfg(test)]
 mod tests;
 
-pub(crate) const ENTRIES: &[&Entry] = &[Bliss1::ENTRY, Bliss4::ENTRY];
+pub(crate) use sets::{Bliss1, Bliss4, ENTRIES};
 
 const N: usize = 512;
 const Q: i32 = 12289;
@@ -34,66 +35,20 @@ const ZETA: i16 = 18433;
 type Poly = latkex_arith::ring::Poly<{ Q as i16 }, N>;
 type NttPoly = latkex_arith::ring::NttPoly<{ Q as i16 }, N>;
 
-pub(crate) trait Variant: 'static {
+pub(crate) struct Set {
     /// The ones in a challenge.
-    const KAPPA: usize;
+    kappa: usize,
     /// The entries of `f`, and of `g`, that are ±1 and ±2.
-    const WEIGHTS: [usize; 2];
+    weights: [usize; 2],
     /// A key is kept if no challenge can make `‖S·c‖²` reach this.
-    const N_MAX: i64;
+    n_max: i64,
     /// The low bits dropped from `u`.
-    const D: u32;
-    const P: i32 = (2 * Q) >> Self::D;
-    const B_2: i64;
-    const B_INFINITY: i32;
+    d: u32,
+    b_2: i64,
+    b_infinity: i32,
     /// Ten standard deviations above the mean size. A longer signature is drawn again.
-    const MAX_BYTES: usize;
-
-    fn sampler() -> &'static LazyZiggurat;
-}
-
-pub(crate) enum Bliss1 {}
-
-impl Named for Bliss1 {
-    type Core = Bliss<Self>;
-    const ENTRY: &'static Entry = &Bliss::<Self>::entry("bliss-1");
-}
-
-impl Variant for Bliss1 {
-    const KAPPA: usize = 23;
-    const WEIGHTS: [usize; 2] = [154, 0];
-    const N_MAX: i64 = 46_479;
-    const D: u32 = 10;
-    const B_2: i64 = 12_872;
-    const B_INFINITY: i32 = 2100;
-    const MAX_BYTES: usize = 784;
-
-    fn sampler() -> &'static LazyZiggurat {
-        static SAMPLER: LazyZiggurat = LazyZiggurat::new(Sigma::thousandths(215_000));
-        &SAMPLER
-    }
-}
-
-pub(crate) enum Bliss4 {}
-
-impl Named for Bliss4 {
-    type Core = Bliss<Self>;
-    const ENTRY: &'static Entry = &Bliss::<Self>::entry("bliss-4");
-}
-
-impl Variant for Bliss4 {
-    const KAPPA: usize = 39;
-    const WEIGHTS: [usize; 2] = [231, 31];
-    const N_MAX: i64 = 244_669;
-    const D: u32 = 8;
-    const B_2: i64 = 9901;
-    const B_INFINITY: i32 = 1613;
-    const MAX_BYTES: usize = 912;
-
-    fn sampler() -> &'static LazyZiggurat {
-        static SAMPLER: LazyZiggurat = LazyZiggurat::new(Sigma::thousandths(271_000));
-        &SAMPLER
-    }
+    max_bytes: usize,
+    sampler: fn() -> &'static LazyZiggurat,
 }
 
 pub(crate) struct Bliss<V>(PhantomData<V>);
@@ -114,14 +69,24 @@ struct Signature {
     c: Vec<usize>,
 }
 
-impl<V: Variant> SignatureCore for Bliss<V> {
+impl<V: Given<Set>> SignatureCore for Bliss<V> {
     type Public = Public;
     type Secret = Secret;
     const PUBLIC_BYTES: usize = NttPoly::BYTES;
-    const SIGNATURE_BYTES: usize = V::MAX_BYTES;
+    const SIGNATURE_BYTES: usize = V::SET.max_bytes;
+    const PARAMETERS: Parameters = Parameters {
+        dimension: N,
+        modulus: Q as u64,
+        samples: N,
+        noise: Noise::Sparse {
+            ones: V::SET.weights[0],
+            twos: V::SET.weights[1],
+        },
+        decoding: Decoding::None,
+    };
 
     fn derive(seed: &[u8; SEED_BYTES]) -> (Vec<u8>, Public, Secret) {
-        let key = labelled("bliss/key", &[&[V::KAPPA as u8], seed]);
+        let key = labelled("bliss/key", &[&[V::SET.kappa as u8], seed]);
         let (a, secret) = key::generate_vartime::<V>(&mut Coins::new(Stream::new(&key)));
         let mut bytes = vec![0; Self::PUBLIC_BYTES];
         a.encode(Natural, &mut bytes);
@@ -129,7 +94,7 @@ impl<V: Variant> SignatureCore for Bliss<V> {
         (bytes, public, secret)
     }
 
-    fn parse_public_sized(bytes: &[u8]) -> Result<Public> {
+    fn parse_public(bytes: &[u8]) -> Result<Public> {
         let a = NttPoly::decode_vartime(Natural, bytes)
             .ok_or(Error::OutOfRange { what: PUBLIC_KEY })?;
         Ok(Public::new(&a, bytes))
@@ -142,7 +107,7 @@ impl<V: Variant> SignatureCore for Bliss<V> {
         message: &[u8],
         random: &mut dyn Random,
     ) -> Result<Vec<u8>> {
-        let (mu, sampler) = (public.bind(context, message), V::sampler().get());
+        let (mu, sampler) = (public.bind(context, message), (V::SET.sampler)().get());
         let mut coins = Coins::new(random.stream()?);
         loop {
             if let Some(signature) =
@@ -163,30 +128,14 @@ impl<V: Variant> SignatureCore for Bliss<V> {
             u[at] += Q;
         }
         let w = array::from_fn(|i| {
-            (Self::high_bits(u[i]) + i32::from(signature.z_dagger[i])).rem_euclid(V::P) as u8
+            (Self::high_bits(u[i]) + i32::from(signature.z_dagger[i])).rem_euclid(Self::P) as u8
         });
         Self::challenge(&public.bind(context, message), &w) == signature.c
     }
 }
 
-impl<V: Variant> Bliss<V> {
-    const fn entry(name: &'static str) -> Entry {
-        let [ones, twos] = V::WEIGHTS;
-        let parameters = Parameters {
-            dimension: N,
-            modulus: Q as u64,
-            samples: N,
-            noise: Noise::Sparse { ones, twos },
-            decoding: Decoding::None,
-        };
-        Entry::signature::<Self>(name)
-            .on(parameters)
-            .variable_time()
-            .study(
-                "Cache and branch side channels give away the signing key: never sign on hardware \
-             that an attacker shares. The level covers key recovery only, not forgery.",
-            )
-    }
+impl<V: Given<Set>> Bliss<V> {
+    const P: i32 = (2 * Q) >> V::SET.d;
 
     /// One pass of Algorithm 2; `None` where it restarts.
     fn try_sign_vartime(
@@ -209,7 +158,7 @@ impl<V: Variant> Bliss<V> {
         for (z, v) in z.iter_mut().zip(v.iter()) {
             *z += sign * v;
         }
-        let (slack, overlap) = (V::N_MAX - dot(&*v, &*v), dot(&*z, &*v));
+        let (slack, overlap) = (V::SET.n_max - dot(&*v, &*v), dot(&*z, &*v));
         let density = sampler.density();
         if !density.exp_coin_vartime(slack as u64, coins)
             || !density.cosh_coin_vartime(2 * overlap.unsigned_abs(), coins)
@@ -221,33 +170,33 @@ impl<V: Variant> Bliss<V> {
             z1: array::from_fn(|i| z[i]),
             z_dagger: array::from_fn(|i| {
                 let carry = i32::from(w[i]) - Self::high_bits(u[i] - i32::from(z[N + i]));
-                (V::P / 2 - (V::P / 2 - carry).rem_euclid(V::P)) as i16
+                (Self::P / 2 - (Self::P / 2 - carry).rem_euclid(Self::P)) as i16
             }),
             c,
         };
         (Self::is_short(&signature).then(|| signature.encode()))
-            .filter(|bytes| bytes.len() <= V::MAX_BYTES)
+            .filter(|bytes| bytes.len() <= V::SET.max_bytes)
     }
 
     /// `⌊(x mod 2q) / 2^d⌉ mod p`
     fn high_bits(x: i32) -> i32 {
-        let rounded = (x.rem_euclid(2 * Q) + (1 << (V::D - 1))) >> V::D;
-        if rounded == V::P { 0 } else { rounded }
+        let rounded = (x.rem_euclid(2 * Q) + (1 << (V::SET.d - 1))) >> V::SET.d;
+        if rounded == Self::P { 0 } else { rounded }
     }
 
     fn is_short(signature: &Signature) -> bool {
-        let scaled = signature.z_dagger.iter().map(|&z| i64::from(z) << V::D);
+        let scaled = signature.z_dagger.iter().map(|&z| i64::from(z) << V::SET.d);
         let entries = signature.z1.iter().map(|&z| i64::from(z)).chain(scaled);
         let (largest, squares) = entries.fold((0, 0), |(largest, sum), z| {
             (z.abs().max(largest), sum + z * z)
         });
-        largest <= V::B_INFINITY.into() && squares <= V::B_2 * V::B_2
+        largest <= V::SET.b_infinity.into() && squares <= V::SET.b_2 * V::SET.b_2
     }
 
     fn challenge(mu: &[u8; 32], w: &[u8; N]) -> Vec<usize> {
         let mut reader = labelled_reader("bliss/challenge", &[mu, w]);
-        let (mut c, mut taken) = (Vec::with_capacity(V::KAPPA), [false; N]);
-        while c.len() < V::KAPPA {
+        let (mut c, mut taken) = (Vec::with_capacity(V::SET.kappa), [false; N]);
+        while c.len() < V::SET.kappa {
             let mut word = [0; 2];
             reader.read(&mut word);
             let at = position(word);

@@ -9,55 +9,26 @@ use latkex_arith::matrix::{self, Generator, PublicMatrix, SHORT};
 use latkex_arith::pack::Layout;
 use latkex_arith::secret::{Buffer, Wiped, declassify};
 
-use crate::catalog::{Decoding, Noise, Parameters};
-use crate::exchange::ExchangeCore;
-use crate::random::Random;
+use crate::model::Given;
+use crate::model::exchange::ExchangeCore;
+use crate::model::parameters::{Decoding, Noise, Parameters};
+use crate::model::random::Random;
+#[cfg(feature = "hazmat")]
+use crate::model::replay::{GivenNoise, Transcript};
 use crate::{Result, SecretBytes};
 
-pub(crate) mod sets {
-    use super::{Frodo, Variant, cdf};
+mod sets;
 
-    const SQRT_1_25: f64 = 1.118_033_988_749_895;
-    const SQRT_1_75: f64 = 1.322_875_655_532_295;
+pub use sets::*;
 
-    macro_rules! sets {
-        ($(#[$doc:meta] $type:ident = $name:literal, n $n:literal, d $d:literal, b $b:literal, sigma $sigma:expr, $weights:expr;)*) => {
-            crate::exchange::parameter_sets! {$(
-                #[$doc]
-                $type: one_time<Frodo<$type>> = $name
-                    .on(Frodo::<$type>::PARAMETERS).study(crate::study::ONE_TIME), replay;
-            )*}
-
-            $(impl Variant for $type {
-                const N: usize = $n;
-                const D: usize = $d;
-                const B: usize = $b;
-                const CDF: &'static [i16] = &cdf($weights);
-                const SIGMA: f64 = $sigma;
-            })*
-        };
-    }
-
-    sets! {
-        /// Frodo's set that was meant to be broken, with a 64-bit key.
-        Frodo16Challenge = "frodo16-challenge", n 352, d 11, b 1, sigma SQRT_1_25, [88, 61, 20, 3];
-        /// Frodo's set against classical attacks only.
-        Frodo16Classical = "frodo16-classical", n 592, d 12, b 2, sigma 1.0, [1570, 990, 248, 24, 1];
-        /// The set that Frodo's authors recommend.
-        Frodo16Recommended = "frodo16-recommended", n 752, d 15, b 4, sigma SQRT_1_75, [1206, 919, 406, 104, 15, 1];
-        /// Frodo's largest set.
-        Frodo16Paranoid = "frodo16-paranoid", n 864, d 15, b 4, sigma SQRT_1_75, [19304, 14700, 6490, 1659, 245, 21, 1];
-    }
-}
-
-pub(crate) trait Variant: 'static {
-    const N: usize;
+pub(crate) struct Set {
+    n: usize,
     /// `log₂ q`
-    const D: usize;
+    d: usize,
     /// Key bits an entry.
-    const B: usize;
-    const CDF: &'static [i16];
-    const SIGMA: f64;
+    b: usize,
+    cdf: &'static [i16],
+    sigma: f64,
 }
 
 pub(crate) struct Frodo<V>(PhantomData<V>);
@@ -66,7 +37,7 @@ const SEED_BYTES: usize = 16;
 const SQUARE: usize = SHORT * SHORT;
 const HINT: Layout = Layout::little_endian(1);
 
-impl<V: Variant> ExchangeCore for Frodo<V> {
+impl<V: Given<Set>> ExchangeCore for Frodo<V> {
     /// The transpose of `S`.
     type State = Buffer<i16>;
     const MESSAGE_BYTES: [usize; 2] = [
@@ -74,22 +45,32 @@ impl<V: Variant> ExchangeCore for Frodo<V> {
         Self::MATRIX_BYTES + HINT.bytes(SQUARE),
     ];
     const SHARED_BYTES: usize = Self::KEY.bytes(SQUARE);
+    const PARAMETERS: Option<Parameters> = Some(Parameters {
+        dimension: V::SET.n,
+        modulus: 1 << V::SET.d,
+        samples: V::SET.n + SHORT,
+        noise: Noise::Table {
+            cdf: V::SET.cdf,
+            sigma: V::SET.sigma,
+        },
+        decoding: Decoding::MatrixHint { bits: V::SET.b },
+    });
 
-    fn start(random: &mut dyn Random) -> Result<(Vec<u8>, Self::State)> {
+    fn initiate(random: &mut dyn Random) -> Result<(Vec<u8>, Self::State)> {
         let (mut stream, mut seed) = (random.stream()?, [0; SEED_BYTES]);
         stream.fill(&mut seed);
         declassify(&mut seed, "it is sent in the first message");
         let [s_transposed, e] = Self::noise(&mut stream, [Self::ENTRIES; 2]);
-        Ok((Self::initiate(seed, &s_transposed, e), s_transposed))
+        Ok((Self::first_message(seed, &s_transposed, e), s_transposed))
     }
 
     /// Every string of the right length is a first message.
-    fn check_sized(_: &[u8]) -> Result<()> {
+    fn check(_: &[u8]) -> Result<()> {
         Ok(())
     }
 
-    fn answer_sized(first: &[u8], random: &mut dyn Random) -> Result<(Vec<u8>, SecretBytes)> {
-        Ok(Self::respond(
+    fn respond(first: &[u8], random: &mut dyn Random) -> Result<(Vec<u8>, SecretBytes)> {
+        Ok(Self::reply_to(
             first,
             Self::noise(
                 &mut random.stream()?,
@@ -98,12 +79,12 @@ impl<V: Variant> ExchangeCore for Frodo<V> {
         ))
     }
 
-    fn complete_sized(s_transposed: Self::State, reply: &[u8]) -> Result<SecretBytes> {
+    fn finish(s_transposed: &Self::State, reply: &[u8]) -> Result<SecretBytes> {
         let (b, hint) = reply.split_at(Self::MATRIX_BYTES);
         let mut w = Wiped::<i16, SQUARE>::default();
         matrix::add_product_transposed(
             &matrix::unpacked(Self::PACKED, b, Self::ENTRIES),
-            &s_transposed,
+            s_transposed,
             &mut *w,
         );
         // The hint says which half of its step `V` was in: round up from ¼ if the upper, else from ¾.
@@ -112,35 +93,45 @@ impl<V: Variant> ExchangeCore for Frodo<V> {
         }
         Ok(Self::top_bits(&mut *w))
     }
+
+    #[cfg(feature = "hazmat")]
+    fn replay(given: &GivenNoise) -> Result<Transcript> {
+        let n = Self::ENTRIES;
+        let [s, e, sp, ep, epp] = given.checked([n, n, n, n, SQUARE])?.map(Buffer::copied);
+        let s_transposed = matrix::transposed(&s);
+        let first = Self::first_message(
+            *crate::model::error::sized("seed", given.seed)?,
+            &s_transposed,
+            e,
+        );
+        let (reply, responder) = Self::reply_to(&first, [sp, ep, epp]);
+        let initiator = Self::finish(&s_transposed, &reply)?;
+        Ok(Transcript {
+            ek: first[SEED_BYTES..].to_vec(),
+            ct: reply,
+            responder,
+            initiator,
+        })
+    }
 }
 
-impl<V: Variant> Frodo<V> {
-    const ENTRIES: usize = SHORT * V::N;
-    const PACKED: Layout = Layout::big_endian(V::D);
-    const KEY: Layout = Layout::big_endian(V::B);
+impl<V: Given<Set>> Frodo<V> {
+    const ENTRIES: usize = SHORT * V::SET.n;
+    const PACKED: Layout = Layout::big_endian(V::SET.d);
+    const KEY: Layout = Layout::big_endian(V::SET.b);
     const MATRIX_BYTES: usize = Self::PACKED.bytes(Self::ENTRIES);
-    const QUARTER_STEP: i16 = 1 << (V::D - V::B - 2);
-    const PARAMETERS: Parameters = Parameters {
-        dimension: V::N,
-        modulus: 1 << V::D,
-        samples: V::N + SHORT,
-        noise: Noise::Table {
-            cdf: V::CDF,
-            sigma: V::SIGMA,
-        },
-        decoding: Decoding::MatrixHint { bits: V::B },
-    };
+    const QUARTER_STEP: i16 = 1 << (V::SET.d - V::SET.b - 2);
 
     fn noise<const COUNT: usize>(
         stream: &mut Stream,
         sizes: [usize; COUNT],
     ) -> [Buffer<i16>; COUNT] {
-        sizes.map(|size| matrix::noise(V::CDF, size, |random| stream.fill(random)))
+        sizes.map(|size| matrix::noise(V::SET.cdf, size, |random| stream.fill(random)))
     }
 
     /// `B = A·S + E`
-    fn initiate(seed: [u8; SEED_BYTES], s_transposed: &[i16], mut b: Buffer<i16>) -> Vec<u8> {
-        PublicMatrix::new(Generator::Aes, seed, V::N).add_right_product(s_transposed, &mut b);
+    fn first_message(seed: [u8; SEED_BYTES], s_transposed: &[i16], mut b: Buffer<i16>) -> Vec<u8> {
+        PublicMatrix::new(Generator::Aes, seed, V::SET.n).add_right_product(s_transposed, &mut b);
         let mut first = vec![0; Self::MESSAGE_BYTES[0]];
         first[..SEED_BYTES].copy_from_slice(&seed);
         Self::PACKED.pack(&b, &mut first[SEED_BYTES..]);
@@ -149,8 +140,8 @@ impl<V: Variant> Frodo<V> {
     }
 
     /// `B′ = S′·A + E′` and `V = S′·B + E″`, given `S′`, `E′` and `E″`.
-    fn respond(first: &[u8], [s, mut b, mut v]: [Buffer<i16>; 3]) -> (Vec<u8>, SecretBytes) {
-        PublicMatrix::new(Generator::Aes, core::array::from_fn(|i| first[i]), V::N)
+    fn reply_to(first: &[u8], [s, mut b, mut v]: [Buffer<i16>; 3]) -> (Vec<u8>, SecretBytes) {
+        PublicMatrix::new(Generator::Aes, core::array::from_fn(|i| first[i]), V::SET.n)
             .add_left_product(&s, &mut b);
         matrix::add_product(
             &s,
@@ -159,7 +150,8 @@ impl<V: Variant> Frodo<V> {
         );
 
         let mut reply = vec![0; Self::MESSAGE_BYTES[1]];
-        let hint = Wiped::<i16, SQUARE>(core::array::from_fn(|i| v[i] >> (V::D - V::B - 1)));
+        let hint =
+            Wiped::<i16, SQUARE>(core::array::from_fn(|i| v[i] >> (V::SET.d - V::SET.b - 1)));
         Self::PACKED.pack(&b, &mut reply[..Self::MATRIX_BYTES]);
         HINT.pack(&*hint, &mut reply[Self::MATRIX_BYTES..]);
         declassify(&mut reply[..], "it is the reply");
@@ -170,26 +162,12 @@ impl<V: Variant> Frodo<V> {
     }
 
     fn top_bits(entries: &mut [i16]) -> SecretBytes {
-        entries.iter_mut().for_each(|entry| *entry >>= V::D - V::B);
+        entries
+            .iter_mut()
+            .for_each(|entry| *entry >>= V::SET.d - V::SET.b);
         let mut key = SecretBytes::zeroed(Self::SHARED_BYTES);
         Self::KEY.pack(entries, key.as_mut());
         key
-    }
-
-    #[cfg(feature = "hazmat")]
-    fn replay(given: &crate::hazmat::Noise) -> Result<crate::hazmat::Transcript> {
-        let n = Self::ENTRIES;
-        let [s, e, sp, ep, epp] = given.checked([n, n, n, n, SQUARE])?.map(Buffer::copied);
-        let s_transposed = matrix::transposed(&s);
-        let first = Self::initiate(*crate::error::sized("seed", given.seed)?, &s_transposed, e);
-        let (reply, responder) = Self::respond(&first, [sp, ep, epp]);
-        let initiator = Self::complete(s_transposed, &reply)?;
-        Ok(crate::hazmat::Transcript {
-            ek: first[SEED_BYTES..].to_vec(),
-            ct: reply,
-            responder,
-            initiator,
-        })
     }
 }
 

@@ -14,10 +14,13 @@ use latkex_arith::gaussian::NarrowCdf;
 use latkex_arith::secret::{Buffer, declassify};
 use latkex_arith::wide::{NttPoly, Poly, Ring};
 
-use crate::catalog::{self, Decoding, Parameters};
-use crate::exchange::{ExchangeCore, FIRST, REPLY};
-use crate::hash::labelled;
-use crate::random::Random;
+use crate::model::Given;
+use crate::model::exchange::{ExchangeCore, FIRST, REPLY};
+use crate::model::hash::labelled;
+use crate::model::parameters::{Decoding, Noise, Parameters};
+use crate::model::random::Random;
+#[cfg(feature = "hazmat")]
+use crate::model::replay::{GivenNoise, NO_REPLAY, Transcript};
 use crate::{Error, Result, SecretBytes};
 
 mod sets;
@@ -28,19 +31,15 @@ pub use sets::*;
 
 const SEED_BYTES: usize = 32;
 
-pub(crate) trait Variant: 'static {
-    const SET: &'static Set;
-}
-
 pub(crate) struct Set {
     ring: Ring,
-    noise: Noise,
+    noise: Sampler,
     method: Method,
     /// The encoding of a constant `a`. Such a set also follows its authors in not hashing the key.
     fixed_a: Option<&'static [u8]>,
 }
 
-enum Noise {
+enum Sampler {
     Gaussian(&'static NarrowCdf),
     /// `ψ16`
     Binomial,
@@ -56,7 +55,7 @@ enum Method {
     Encryption,
 }
 
-pub(crate) struct Scheme<V>(PhantomData<V>);
+pub(crate) struct RingLwe<V>(PhantomData<V>);
 
 /// The initiator's `s`, and the error that DXL adds to `u·s`.
 pub(crate) struct State {
@@ -65,33 +64,39 @@ pub(crate) struct State {
 }
 
 /// The responder's `s′`, `e′`, `e″`, and two random bits for each coefficient.
-struct Coins {
+struct ResponderNoise {
     noise: [Buffer<i32>; 3],
     bits: [SecretBytes; 2],
 }
 
-impl<V: Variant> ExchangeCore for Scheme<V> {
+impl<V: Given<Set>> ExchangeCore for RingLwe<V> {
     type State = State;
     const MESSAGE_BYTES: [usize; 2] = V::SET.message_bytes();
     const SHARED_BYTES: usize = match V::SET.fixed_a {
         Some(_) => V::SET.key_bytes(),
         None => 32,
     };
+    const PARAMETERS: Option<Parameters> = Some(V::SET.parameters());
 
-    fn start(random: &mut dyn Random) -> Result<(Vec<u8>, State)> {
+    fn initiate(random: &mut dyn Random) -> Result<(Vec<u8>, State)> {
         Ok(V::SET.generate(&mut random.stream()?))
     }
 
-    fn check_sized(first: &[u8]) -> Result<()> {
+    fn check(first: &[u8]) -> Result<()> {
         V::SET.decode(FIRST, first).map(drop)
     }
 
-    fn answer_sized(first: &[u8], random: &mut dyn Random) -> Result<(Vec<u8>, SecretBytes)> {
+    fn respond(first: &[u8], random: &mut dyn Random) -> Result<(Vec<u8>, SecretBytes)> {
         V::SET.respond(first, &V::SET.coins(&mut random.stream()?))
     }
 
-    fn complete_sized(state: State, reply: &[u8]) -> Result<SecretBytes> {
-        V::SET.finish(&state, reply)
+    fn finish(state: &State, reply: &[u8]) -> Result<SecretBytes> {
+        V::SET.finish(state, reply)
+    }
+
+    #[cfg(feature = "hazmat")]
+    fn replay(given: &GivenNoise) -> Result<Transcript> {
+        V::SET.replay(given)
     }
 }
 
@@ -119,10 +124,10 @@ impl Set {
             modulus: self.ring.modulus(),
             samples: 2 * self.ring.degree(),
             noise: match self.noise {
-                Noise::Gaussian(table) => catalog::Noise::Gaussian {
+                Sampler::Gaussian(table) => Noise::Gaussian {
                     sigma: table.sigma().value(),
                 },
-                Noise::Binomial => catalog::Noise::Binomial { k: 16 },
+                Sampler::Binomial => Noise::Binomial { k: 16 },
             },
             decoding: match self.method {
                 Method::Signal => Decoding::Signal,
@@ -150,8 +155,8 @@ impl Set {
         s
     }
 
-    fn coins(&self, stream: &mut Stream) -> Coins {
-        Coins {
+    fn coins(&self, stream: &mut Stream) -> ResponderNoise {
+        ResponderNoise {
             noise: core::array::from_fn(|_| self.noise(stream)),
             bits: core::array::from_fn(|_| {
                 let mut bits = SecretBytes::zeroed(self.key_bytes());
@@ -161,7 +166,11 @@ impl Set {
         }
     }
 
-    fn respond(&'static self, first: &[u8], coins: &Coins) -> Result<(Vec<u8>, SecretBytes)> {
+    fn respond(
+        &'static self,
+        first: &[u8],
+        coins: &ResponderNoise,
+    ) -> Result<(Vec<u8>, SecretBytes)> {
         let mut reply = vec![0; self.message_bytes()[1]];
         let (u, hint) = reply.split_at_mut(self.ring.bytes());
         let mut v = self.responders_value(first, coins, u)?;
@@ -185,7 +194,12 @@ impl Set {
     }
 
     /// Writes `u`, and returns `v`.
-    fn responders_value(&'static self, first: &[u8], coins: &Coins, u: &mut [u8]) -> Result<Poly> {
+    fn responders_value(
+        &'static self,
+        first: &[u8],
+        coins: &ResponderNoise,
+        u: &mut [u8],
+    ) -> Result<Poly> {
         let [s, e, e2] = &coins.noise;
         let (b, s) = (self.decode(FIRST, first)?, self.ring.ntt(1, s));
         (&self.a(first) * &s).encode_with_error(self.error_factor(), e, u);
@@ -253,8 +267,8 @@ impl Set {
     fn noise(&self, stream: &mut Stream) -> Buffer<i32> {
         let mut noise = Buffer::zeroed(self.ring.degree());
         match self.noise {
-            Noise::Gaussian(table) => table.fill(stream, &mut noise),
-            Noise::Binomial => {
+            Sampler::Gaussian(table) => table.fill(stream, &mut noise),
+            Sampler::Binomial => {
                 let mut words = Buffer::<[u8; 4]>::zeroed(noise.len());
                 stream.fill(words.as_flattened_mut());
                 for (sample, &word) in noise.iter_mut().zip(words.iter()) {
@@ -267,9 +281,11 @@ impl Set {
 }
 
 #[cfg(feature = "hazmat")]
-impl Scheme<Bcns15> {
-    fn replay(given: &crate::hazmat::Noise) -> Result<crate::hazmat::Transcript> {
-        let (set, n) = (Bcns15::SET, Bcns15::SET.ring.degree());
+impl Set {
+    /// Only BCNS as published has recorded runs, and only it has a constant `a`.
+    fn replay(&'static self, given: &GivenNoise) -> Result<Transcript> {
+        self.fixed_a.ok_or(NO_REPLAY)?;
+        let n = self.ring.degree();
         let lists = given.checked([n; 5])?;
         if lists
             .iter()
@@ -291,27 +307,27 @@ impl Scheme<Bcns15> {
         let [s, e, sp, ep, epp] = lists
             .map(|list| Buffer::copied(&list.iter().map(|&x| i32::from(x)).collect::<Vec<_>>()));
         let bits = [1, -1].map(|sign| {
-            let mut bits = SecretBytes::zeroed(set.key_bytes());
+            let mut bits = SecretBytes::zeroed(self.key_bytes());
             for (i, &x) in given.dbl.iter().enumerate() {
                 bits.as_mut()[i / 8] |= u8::from(x == sign) << (i % 8);
             }
             bits
         });
 
-        let mut ek = vec![0; Self::MESSAGE_BYTES[0]];
+        let mut ek = vec![0; self.message_bytes()[0]];
         let state = State {
-            s: set.publish(&s, &e, &mut ek),
+            s: self.publish(&s, &e, &mut ek),
             error: None,
         };
-        let (ct, responder) = set.respond(
+        let (ct, responder) = self.respond(
             &ek,
-            &Coins {
+            &ResponderNoise {
                 noise: [sp, ep, epp],
                 bits,
             },
         )?;
-        let initiator = set.finish(&state, &ct)?;
-        Ok(crate::hazmat::Transcript {
+        let initiator = self.finish(&state, &ct)?;
+        Ok(Transcript {
             ek,
             ct,
             responder,

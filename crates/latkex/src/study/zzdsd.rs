@@ -18,15 +18,15 @@ use latkex_arith::gaussian::{Coins, LazyZiggurat, NarrowCdf, Sigma, VartimeSampl
 use latkex_arith::secret::Buffer;
 use latkex_arith::wide::{NttPoly, Poly, Ring};
 
-use crate::ake::protocol::{AkeCore, Caller, Run};
-use crate::ake::{AnyPublicIdentity, Handshake};
-use crate::catalog::{Decoding, Entry, Noise, Parameters};
-use crate::error::check_length;
-use crate::exchange::{FIRST, Named, REPLY};
-use crate::hash::labelled;
-use crate::kem::PUBLIC_KEY;
-use crate::random::Random;
-use crate::signature::SEED_BYTES;
+use crate::model::Given;
+use crate::model::ake::{AkeCore, AnyPublicIdentity, Caller, Derived, Handshake, Run};
+use crate::model::error::check_length;
+use crate::model::exchange::{FIRST, REPLY};
+use crate::model::hash::labelled;
+use crate::model::kem::PUBLIC_KEY;
+use crate::model::parameters::{Decoding, Noise, Parameters};
+use crate::model::random::Random;
+use crate::model::signature::SEED_BYTES;
 use crate::{Error, Result, SecretBytes};
 
 mod sets;
@@ -35,23 +35,22 @@ mod tests;
 
 pub use sets::*;
 
-pub(crate) trait Variant: Named + 'static {
-    const SET: &'static Set;
-
-    /// At `σ₂`.
-    fn sampler() -> &'static LazyZiggurat;
-}
-
 pub(crate) struct Set {
     passes: usize,
     ring: Ring,
     /// At `σ₁`.
     static_noise: &'static NarrowCdf,
-    /// `σ₂`
-    ephemeral_sigma: Sigma,
+    /// At `σ₂`.
+    ephemeral_noise: WideNoise,
     /// At `σ₃`.
     hash_noise: &'static NarrowCdf,
     tau: u32,
+}
+
+struct WideNoise {
+    sigma: Sigma,
+    /// A function, since a constant cannot point to a table that is built on first use.
+    sampler: fn() -> &'static LazyZiggurat,
 }
 
 pub(crate) struct Zzdsd<V>(PhantomData<V>);
@@ -84,7 +83,7 @@ struct Received {
 #[derive(Clone, Copy)]
 struct Transcript([u8; 32]);
 
-impl<V: Variant> AkeCore for Zzdsd<V> {
+impl<V: Given<Set>> AkeCore for Zzdsd<V> {
     type Public = NttPoly;
     type Secret = Secret;
     const PUBLIC_BYTES: usize = V::SET.ring.bytes();
@@ -92,12 +91,13 @@ impl<V: Variant> AkeCore for Zzdsd<V> {
         1 => &[V::SET.signalled_bytes()],
         _ => &[V::SET.ring.bytes(), V::SET.signalled_bytes()],
     };
+    const PARAMETERS: Option<Parameters> = Some(V::SET.parameters());
 
-    fn derive(seed: &[u8; SEED_BYTES]) -> (Vec<u8>, NttPoly, Secret) {
-        V::SET.derive(V::ENTRY.name(), seed)
+    fn derive(domain: &str, seed: &[u8; SEED_BYTES]) -> Derived<NttPoly, Secret> {
+        Ok(V::SET.derive(domain, seed))
     }
 
-    fn parse_public_sized(bytes: &[u8]) -> Result<NttPoly> {
+    fn parse_public(bytes: &[u8]) -> Result<NttPoly> {
         V::SET.decode(PUBLIC_KEY, bytes)
     }
 
@@ -106,7 +106,11 @@ impl<V: Variant> AkeCore for Zzdsd<V> {
         peer: AnyPublicIdentity,
         random: &mut dyn Random,
     ) -> Result<Handshake> {
-        let (set, sampler, mut coins) = (V::SET, V::sampler().get(), Coins::new(random.stream()?));
+        let (set, sampler, mut coins) = (
+            V::SET,
+            (V::SET.ephemeral_noise.sampler)().get(),
+            Coins::new(random.stream()?),
+        );
         let transcript = Self::transcript(&run, run.own(), &peer);
         let own = set.ephemeral_vartime(run.secret(), transcript, &sampler, &mut coins);
         let g = set.wide_noise_vartime(&sampler, &mut coins);
@@ -150,7 +154,10 @@ impl<V: Variant> AkeCore for Zzdsd<V> {
             let key = run.key(&peer, run.own(), &[bits.as_bytes(), first]);
             return Ok(Handshake::done(Vec::new(), &peer, &key));
         }
-        let (sampler, mut coins) = (V::sampler().get(), Coins::new(random.stream()?));
+        let (sampler, mut coins) = (
+            (V::SET.ephemeral_noise.sampler)().get(),
+            Coins::new(random.stream()?),
+        );
         let own = set.ephemeral_vartime(run.secret(), theirs.transcript, &sampler, &mut coins);
         let g = set.wide_noise_vartime(&sampler, &mut coins);
         let (reply, bits) = set.signal(&set.shared_value(&theirs, &own.r_hat, &g), own.x);
@@ -159,7 +166,7 @@ impl<V: Variant> AkeCore for Zzdsd<V> {
     }
 }
 
-impl<V: Variant> Zzdsd<V> {
+impl<V: Given<Set>> Zzdsd<V> {
     fn transcript(
         run: &Run<Self>,
         initiator: &AnyPublicIdentity,
@@ -176,39 +183,31 @@ impl<V: Variant> Zzdsd<V> {
     }
 }
 
-impl Entry {
-    const fn zzdsd(self, set: &Set, warning: &'static str) -> Self {
-        let parameters = Parameters {
-            dimension: set.ring.degree(),
-            modulus: set.ring.modulus(),
-            samples: 2 * set.ring.degree(),
+impl Set {
+    const fn parameters(&self) -> Parameters {
+        Parameters {
+            dimension: self.ring.degree(),
+            modulus: self.ring.modulus(),
+            samples: 2 * self.ring.degree(),
             noise: Noise::Gaussian {
-                sigma: set.static_noise.sigma().value(),
+                sigma: self.static_noise.sigma().value(),
             },
             decoding: Decoding::WideSignal {
-                sigma: set.ephemeral_sigma.value(),
-                passes: set.passes,
+                sigma: self.ephemeral_noise.sigma.value(),
+                passes: self.passes,
             },
-        };
-        let entry = self
-            .on(parameters)
-            .study(warning)
-            .variable_time()
-            .retrying();
-        entry.authenticating(if set.passes == 1 { "none" } else { "weak" }, "BR")
+        }
     }
-}
 
-impl Set {
     const fn signalled_bytes(&self) -> usize {
         self.ring.bytes() + self.ring.degree() / 8
     }
 
-    fn derive(&'static self, name: &str, seed: &[u8]) -> (Vec<u8>, NttPoly, Secret) {
+    fn derive(&'static self, domain: &str, seed: &[u8]) -> (Vec<u8>, NttPoly, Secret) {
         let a = self
             .ring
-            .uniform_vartime(Stream::new(&labelled("zzdsd/a", &[name.as_bytes()])));
-        let mut stream = Stream::new(&labelled("zzdsd/key", &[name.as_bytes(), seed]));
+            .uniform_vartime(Stream::new(&labelled("zzdsd/a", &[domain.as_bytes()])));
+        let mut stream = Stream::new(&labelled("zzdsd/key", &[domain.as_bytes(), seed]));
         let [s, e] = [(); 2].map(|()| self.narrow_noise(self.static_noise, &mut stream));
         let (s, mut bytes) = (self.ring.ntt(1, &s), vec![0; self.ring.bytes()]);
         (&a * &s).encode_with_error(2, &e, &mut bytes);
@@ -256,7 +255,7 @@ impl Set {
         let (transcript, d) = self.challenge(transcript, &x);
 
         // The bias is exp(−m/2σ₂²), where m = 2σ₂²·ln M + 2⟨z, v⟩ − ‖v‖² and z = v + (r, f).
-        let (sigma, tau) = (self.ephemeral_sigma.value(), f64::from(self.tau));
+        let (sigma, tau) = (self.ephemeral_noise.sigma.value(), f64::from(self.tau));
         let mut m = (sigma * sigma * (24.0 * tau + 1.0) / (tau * tau)) as i64;
         for (part, mask) in [(&secret.s, &r), (&secret.e, &f)] {
             let v = (part * &d).inverse_ntt().centred();

@@ -7,9 +7,9 @@ use alloc::{format, vec};
 
 use super::{Failure, NONCE_BYTES};
 use crate::Error;
-use crate::ake::protocol::TAG_BYTES;
 use crate::catalog::Entry;
-use crate::error::check_length;
+use crate::model::ake::TAG_BYTES;
+use crate::model::error::check_length;
 
 /// How much of a frame tells its size.
 pub const HEADER_BYTES: usize = 8 + NAME_BYTES;

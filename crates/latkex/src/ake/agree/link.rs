@@ -7,11 +7,11 @@ use latkex_arith::secret::{Wiped, declassify};
 
 use super::NONCE_BYTES;
 use super::frame::{self, Kind};
-use crate::ake::protocol::{TAG_BYTES, check_tag};
 use crate::ake::{Fingerprint, Handshake};
 use crate::catalog::Entry;
-use crate::error::sized;
-use crate::hash::labelled;
+use crate::model::ake::{TAG_BYTES, check_tag};
+use crate::model::error::sized;
+use crate::model::hash::labelled;
 use crate::{Result, SecretBytes, SharedSecret};
 
 /// One connection, which carries one exchange and then pings. It belongs to one [`Host`](super::Host).

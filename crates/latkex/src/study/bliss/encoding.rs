@@ -4,7 +4,8 @@
 
 use alloc::vec::Vec;
 
-use super::{N, Signature, Variant};
+use super::{N, Set, Signature};
+use crate::model::Given;
 
 const POSITION_BITS: u32 = N.ilog2();
 const LOW_BITS: u32 = 7;
@@ -39,10 +40,10 @@ impl Signature {
         writer.bytes
     }
 
-    pub(super) fn decode<V: Variant>(bytes: &[u8]) -> Option<Self> {
+    pub(super) fn decode<V: Given<Set>>(bytes: &[u8]) -> Option<Self> {
         let mut reader = Reader { bytes, at: 0 };
         let mut signature = Self {
-            c: (0..V::KAPPA)
+            c: (0..V::SET.kappa)
                 .map(|_| reader.take(POSITION_BITS) as usize)
                 .collect(),
             z1: [0; N],
@@ -57,7 +58,7 @@ impl Signature {
             *z = signed(magnitude, reader.take((magnitude != 0).into()))?;
         }
         let canonical = reader.at.div_ceil(8) == bytes.len()
-            && bytes.len() <= V::MAX_BYTES
+            && bytes.len() <= V::SET.max_bytes
             && reader.peek() == 0
             && signature.c.is_sorted_by(|a, b| a < b);
         canonical.then_some(signature)

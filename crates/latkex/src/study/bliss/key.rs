@@ -6,13 +6,14 @@ use core::cmp::Reverse;
 use latkex_arith::gaussian::Coins;
 use latkex_arith::secret::Wiped;
 
-use super::{N, NttPoly, Poly, Q, Secret, Variant, dot};
+use super::{N, NttPoly, Poly, Q, Secret, Set, dot};
+use crate::model::Given;
 
 /// `â = ŝ₂/ŝ₁`, and the secret. About one candidate in five or six is kept.
-pub(super) fn generate_vartime<V: Variant>(coins: &mut Coins) -> (NttPoly, Secret) {
+pub(super) fn generate_vartime<V: Given<Set>>(coins: &mut Coins) -> (NttPoly, Secret) {
     loop {
         let secret = candidate_vartime::<V>(coins);
-        if n_kappa_vartime(&secret, V::KAPPA) >= V::N_MAX {
+        if n_kappa_vartime(&secret, V::SET.kappa) >= V::SET.n_max {
             continue;
         }
         let [s1, s2] = secret
@@ -26,8 +27,8 @@ pub(super) fn generate_vartime<V: Variant>(coins: &mut Coins) -> (NttPoly, Secre
 }
 
 /// `s₁ = f` and `s₂ = 2g + 1`.
-pub(super) fn candidate_vartime<V: Variant>(coins: &mut Coins) -> Secret {
-    let [ones, twos] = V::WEIGHTS;
+pub(super) fn candidate_vartime<V: Given<Set>>(coins: &mut Coins) -> Secret {
+    let [ones, twos] = V::SET.weights;
     Secret([(1, 0), (2, 1)].map(|(scale, constant)| {
         let mut both = Wiped::<i16, { 2 * N }>::default();
         let (negated, s) = both.split_at_mut(N);

@@ -8,10 +8,10 @@ fn coins() -> Coins {
     Coins::new(Stream::new(&[5; 32]))
 }
 
-fn check_statistics<V: Variant>(sigma: f64, mean_tries: f64, mean_bytes: f64) {
+fn check_statistics<V: Given<Set>>(sigma: f64, mean_tries: f64, mean_bytes: f64) {
     const SIGNATURES: usize = 3000;
     let (_, public, secret) = Bliss::<V>::derive(&[1; 32]);
-    let (mu, sampler, mut coins) = (public.bind(b"c", b"m"), V::sampler().get(), coins());
+    let (mu, sampler, mut coins) = (public.bind(b"c", b"m"), (V::SET.sampler)().get(), coins());
     let (mut tries, mut bytes, mut z1) = (0, 0, Vec::new());
     let signatures = core::iter::repeat_with(|| {
         tries += 1;
@@ -46,7 +46,7 @@ fn every_position_of_a_challenge_comes_from_as_many_words() {
     assert_eq!(counts, [128; N]);
 }
 
-fn check_changes<V: Variant>() {
+fn check_changes<V: Given<Set>>() {
     let (bytes, public, secret) = Bliss::<V>::derive(&[2; 32]);
     let mut rng = ChaCha8Rng::seed_from_u64(2);
     let signature = Bliss::<V>::sign(&public, &secret, b"c", b"m", &mut rng).unwrap();
@@ -116,7 +116,7 @@ fn a_signature_that_fits_the_equation_must_also_be_short() {
     );
 }
 
-fn check_keys<V: Variant>(share_kept: f64) {
+fn check_keys<V: Given<Set>>(share_kept: f64) {
     let mut coins = coins();
     let secret = key::candidate_vartime::<V>(&mut coins);
     let count = |magnitude| {
@@ -125,21 +125,24 @@ fn check_keys<V: Variant>(share_kept: f64) {
             .filter(|s| s.abs() == magnitude)
             .count()
     };
-    assert_eq!([count(1), count(2)], V::WEIGHTS);
+    assert_eq!([count(1), count(2)], V::SET.weights);
 
     let top = |mut values: Vec<i64>| {
         values.sort_unstable();
-        values[N - V::KAPPA..].iter().sum()
+        values[N - V::SET.kappa..].iter().sum()
     };
     let rotations: Vec<_> = (0..N).map(|i| secret.times(&[i])).collect();
     let rows = rotations
         .iter()
         .map(|a| top(rotations.iter().map(|b| dot(&**a, &**b)).collect()));
-    assert_eq!(key::n_kappa_vartime(&secret, V::KAPPA), top(rows.collect()));
+    assert_eq!(
+        key::n_kappa_vartime(&secret, V::SET.kappa),
+        top(rows.collect())
+    );
 
     let candidates = (0..1000).map(|_| key::candidate_vartime::<V>(&mut coins));
     let kept = candidates
-        .filter(|secret| key::n_kappa_vartime(secret, V::KAPPA) < V::N_MAX)
+        .filter(|secret| key::n_kappa_vartime(secret, V::SET.kappa) < V::SET.n_max)
         .count();
     assert!((kept as f64 / 1000.0 - share_kept).abs() < 0.05, "{kept}");
 }

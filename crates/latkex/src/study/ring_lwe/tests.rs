@@ -154,7 +154,7 @@ fn given_noise_that_would_break_the_exact_product_is_refused() {
             dbl,
             ..Default::default()
         };
-        Scheme::<Bcns15>::replay(&noise).is_ok()
+        Bcns15::SET.replay(&noise).is_ok()
     };
     assert!(run(&[-255; 1024], &[-1; 1024]));
     assert!(!run(&[256; 1024], &[0; 1024]) && !run(&[i16::MIN; 1024], &[0; 1024]));

@@ -6,34 +6,10 @@
 use latkex_arith::gaussian::{LazyZiggurat, NarrowCdf, Sigma};
 use latkex_arith::wide::Ring;
 
-use super::{Set, Variant, Zzdsd};
-
-crate::ake::protocol::protocols! {
-    /// ZZDSD in two passes, with Bindel et al.'s smaller parameters.
-    Zzdsd2_100: Zzdsd<Zzdsd2_100> = "zzdsd2-100".zzdsd(Zzdsd2_100::SET, TWO_PASS[PUBLISHED]);
-    /// ZZDSD in two passes, with Bindel et al.'s larger parameters.
-    Zzdsd2_210: Zzdsd<Zzdsd2_210> = "zzdsd2-210".zzdsd(Zzdsd2_210::SET, TWO_PASS[PUBLISHED]);
-    /// ZZDSD in one pass, with Bindel et al.'s smaller parameters. **Broken.**
-    Zzdsd1_81: Zzdsd<Zzdsd1_81> = "zzdsd1-81".zzdsd(Zzdsd1_81::SET, ONE_PASS[PUBLISHED]);
-    /// ZZDSD in one pass, with Bindel et al.'s larger parameters. **Broken.**
-    Zzdsd1_160: Zzdsd<Zzdsd1_160> = "zzdsd1-160".zzdsd(Zzdsd1_160::SET, ONE_PASS[PUBLISHED]);
-    /// A reconstruction of Zhang et al.'s two-pass set I₁.
-    ZzdsdIA: Zzdsd<ZzdsdIA> = "zzdsd-i-a".zzdsd(ZzdsdIA::SET, TWO_PASS[RECONSTRUCTED]);
-    /// A reconstruction of Zhang et al.'s two-pass set I₂.
-    ZzdsdIB: Zzdsd<ZzdsdIB> = "zzdsd-i-b".zzdsd(ZzdsdIB::SET, TWO_PASS[RECONSTRUCTED]);
-    /// A reconstruction of Zhang et al.'s two-pass set II₁.
-    ZzdsdIiA: Zzdsd<ZzdsdIiA> = "zzdsd-ii-a".zzdsd(ZzdsdIiA::SET, TWO_PASS[RECONSTRUCTED]);
-    /// A reconstruction of Zhang et al.'s two-pass set II₂.
-    ZzdsdIiB: Zzdsd<ZzdsdIiB> = "zzdsd-ii-b".zzdsd(ZzdsdIiB::SET, TWO_PASS[RECONSTRUCTED]);
-    /// A reconstruction of Zhang et al.'s one-pass set III₁. **Broken.**
-    ZzdsdIiiA: Zzdsd<ZzdsdIiiA> = "zzdsd-iii-a".zzdsd(ZzdsdIiiA::SET, ONE_PASS[RECONSTRUCTED]);
-    /// A reconstruction of Zhang et al.'s one-pass set III₂. **Broken.**
-    ZzdsdIiiB: Zzdsd<ZzdsdIiiB> = "zzdsd-iii-b".zzdsd(ZzdsdIiiB::SET, ONE_PASS[RECONSTRUCTED]);
-    /// A reconstruction of Zhang et al.'s one-pass set IV₁. **Broken.**
-    ZzdsdIvA: Zzdsd<ZzdsdIvA> = "zzdsd-iv-a".zzdsd(ZzdsdIvA::SET, ONE_PASS[RECONSTRUCTED]);
-    /// A reconstruction of Zhang et al.'s one-pass set IV₂. **Broken.**
-    ZzdsdIvB: Zzdsd<ZzdsdIvB> = "zzdsd-iv-b".zzdsd(ZzdsdIvB::SET, ONE_PASS[RECONSTRUCTED]);
-}
+use super::{Set, WideNoise, Zzdsd};
+use crate::model::entry::Authentication;
+use crate::model::entry::Tier::Study;
+use crate::sets::parameter_sets;
 
 /// A warning as it is, and for a reconstructed set.
 macro_rules! warnings {
@@ -63,38 +39,201 @@ const SIGMA_3_192: &NarrowCdf = &NarrowCdf::new(Sigma::thousandths(3192));
 const SIGMA_3_2: &NarrowCdf = &NarrowCdf::new(Sigma::thousandths(3200));
 const SIGMA_3_397: &NarrowCdf = &NarrowCdf::new(Sigma::thousandths(3397));
 
-macro_rules! variants {
-    ($($type:ident: $passes:literal, $n:literal, $q:literal, $sigma1:ident, $sigma2:literal, $sigma3:ident, $tau:literal;)*) => {$(
-        impl Variant for $type {
-            const SET: &'static Set = &Set {
-                passes: $passes,
-                ring: Ring::prime::<$q, $n>(),
-                static_noise: $sigma1,
-                ephemeral_sigma: Sigma::thousandths($sigma2),
-                hash_noise: $sigma3,
-                tau: $tau,
-            };
-
-            fn sampler() -> &'static LazyZiggurat {
-                static SAMPLER: LazyZiggurat = LazyZiggurat::new(<$type>::SET.ephemeral_sigma);
-                &SAMPLER
-            }
+/// The noise at this many thousandths.
+macro_rules! wide {
+    ($thousandths:literal) => {{
+        const SIGMA: Sigma = Sigma::thousandths($thousandths);
+        static SAMPLER: LazyZiggurat = LazyZiggurat::new(SIGMA);
+        WideNoise {
+            sigma: SIGMA,
+            sampler: || &SAMPLER,
         }
-    )*};
+    }};
 }
 
-// Passes, n, q, σ₁, σ₂ in thousandths, σ₃, τ.
-variants! {
-    Zzdsd2_100: 2, 1024, 14_186_338_877_441, SIGMA_3_192, 62_914_560, SIGMA_3_397, 12;
-    Zzdsd2_210: 2, 2048, 1_125_899_906_949_121, SIGMA_3_397, 425_396_146, SIGMA_3_397, 36;
-    Zzdsd1_81: 1, 512, 255_111_169, SIGMA_3_2, 31_457_280, SIGMA_3_192, 12;
-    Zzdsd1_160: 1, 1024, 721_563_649, SIGMA_3_2, 62_914_560, SIGMA_3_192, 12;
-    ZzdsdIA: 2, 1024, 18_015_760_654_337, SIGMA_3_397, 70_899_358, SIGMA_3_397, 12;
-    ZzdsdIB: 2, 1024, 72_063_042_465_793, SIGMA_3_397, 141_798_715, SIGMA_3_397, 24;
-    ZzdsdIiA: 2, 2048, 101_912_532_140_033, SIGMA_3_397, 141_798_715, SIGMA_3_397, 12;
-    ZzdsdIiB: 2, 2048, 917_212_788_019_201, SIGMA_3_397, 425_396_146, SIGMA_3_397, 36;
-    ZzdsdIiiA: 1, 1024, 863_205_377, SIGMA_3_397, 70_899_358, SIGMA_3_397, 12;
-    ZzdsdIiiB: 1, 1024, 2_589_577_217, SIGMA_3_397, 212_698_073, SIGMA_3_397, 36;
-    ZzdsdIvA: 1, 2048, 2_441_490_433, SIGMA_3_397, 141_798_715, SIGMA_3_397, 12;
-    ZzdsdIvB: 1, 2048, 7_324_413_953, SIGMA_3_397, 425_396_146, SIGMA_3_397, 36;
+const IN_TWO_PASSES: Option<Authentication> = Some(Authentication {
+    forward_secrecy: "weak",
+    model: "BR",
+    assumption: "Ring-LWE",
+});
+const IN_ONE_PASS: Option<Authentication> = Some(Authentication {
+    forward_secrecy: "none",
+    model: "auth. IND-CCA",
+    assumption: "Ring-LWE",
+});
+
+parameter_sets! {
+    /// ZZDSD in two passes, with Bindel et al.'s smaller parameters.
+    pub Zzdsd2_100: authenticated {
+        scheme: Zzdsd<Self> = Set {
+            passes: 2, ring: Ring::prime::<14_186_338_877_441, 1024>(), tau: 12,
+            static_noise: SIGMA_3_192, ephemeral_noise: wide!(62_914_560), hash_noise: SIGMA_3_397,
+        },
+        name: "zzdsd2-100",
+        authentication: IN_TWO_PASSES,
+        tier: Study,
+        warning: Some(TWO_PASS[PUBLISHED]),
+        constant_time: false,
+        retries: true,
+    }
+
+    /// ZZDSD in two passes, with Bindel et al.'s larger parameters.
+    pub Zzdsd2_210: authenticated {
+        scheme: Zzdsd<Self> = Set {
+            passes: 2, ring: Ring::prime::<1_125_899_906_949_121, 2048>(), tau: 36,
+            static_noise: SIGMA_3_397, ephemeral_noise: wide!(425_396_146), hash_noise: SIGMA_3_397,
+        },
+        name: "zzdsd2-210",
+        authentication: IN_TWO_PASSES,
+        tier: Study,
+        warning: Some(TWO_PASS[PUBLISHED]),
+        constant_time: false,
+        retries: true,
+    }
+
+    /// ZZDSD in one pass, with Bindel et al.'s smaller parameters. **Broken.**
+    pub Zzdsd1_81: authenticated {
+        scheme: Zzdsd<Self> = Set {
+            passes: 1, ring: Ring::prime::<255_111_169, 512>(), tau: 12,
+            static_noise: SIGMA_3_2, ephemeral_noise: wide!(31_457_280), hash_noise: SIGMA_3_192,
+        },
+        name: "zzdsd1-81",
+        authentication: IN_ONE_PASS,
+        tier: Study,
+        warning: Some(ONE_PASS[PUBLISHED]),
+        broken: true,
+        constant_time: false,
+        retries: true,
+    }
+
+    /// ZZDSD in one pass, with Bindel et al.'s larger parameters. **Broken.**
+    pub Zzdsd1_160: authenticated {
+        scheme: Zzdsd<Self> = Set {
+            passes: 1, ring: Ring::prime::<721_563_649, 1024>(), tau: 12,
+            static_noise: SIGMA_3_2, ephemeral_noise: wide!(62_914_560), hash_noise: SIGMA_3_192,
+        },
+        name: "zzdsd1-160",
+        authentication: IN_ONE_PASS,
+        tier: Study,
+        warning: Some(ONE_PASS[PUBLISHED]),
+        broken: true,
+        constant_time: false,
+        retries: true,
+    }
+
+    /// A reconstruction of Zhang et al.'s two-pass set I₁.
+    pub ZzdsdIA: authenticated {
+        scheme: Zzdsd<Self> = Set {
+            passes: 2, ring: Ring::prime::<18_015_760_654_337, 1024>(), tau: 12,
+            static_noise: SIGMA_3_397, ephemeral_noise: wide!(70_899_358), hash_noise: SIGMA_3_397,
+        },
+        name: "zzdsd-i-a",
+        authentication: IN_TWO_PASSES,
+        tier: Study,
+        warning: Some(TWO_PASS[RECONSTRUCTED]),
+        constant_time: false,
+        retries: true,
+    }
+
+    /// A reconstruction of Zhang et al.'s two-pass set I₂.
+    pub ZzdsdIB: authenticated {
+        scheme: Zzdsd<Self> = Set {
+            passes: 2, ring: Ring::prime::<72_063_042_465_793, 1024>(), tau: 24,
+            static_noise: SIGMA_3_397, ephemeral_noise: wide!(141_798_715), hash_noise: SIGMA_3_397,
+        },
+        name: "zzdsd-i-b",
+        authentication: IN_TWO_PASSES,
+        tier: Study,
+        warning: Some(TWO_PASS[RECONSTRUCTED]),
+        constant_time: false,
+        retries: true,
+    }
+
+    /// A reconstruction of Zhang et al.'s two-pass set II₁.
+    pub ZzdsdIiA: authenticated {
+        scheme: Zzdsd<Self> = Set {
+            passes: 2, ring: Ring::prime::<101_912_532_140_033, 2048>(), tau: 12,
+            static_noise: SIGMA_3_397, ephemeral_noise: wide!(141_798_715), hash_noise: SIGMA_3_397,
+        },
+        name: "zzdsd-ii-a",
+        authentication: IN_TWO_PASSES,
+        tier: Study,
+        warning: Some(TWO_PASS[RECONSTRUCTED]),
+        constant_time: false,
+        retries: true,
+    }
+
+    /// A reconstruction of Zhang et al.'s two-pass set II₂.
+    pub ZzdsdIiB: authenticated {
+        scheme: Zzdsd<Self> = Set {
+            passes: 2, ring: Ring::prime::<917_212_788_019_201, 2048>(), tau: 36,
+            static_noise: SIGMA_3_397, ephemeral_noise: wide!(425_396_146), hash_noise: SIGMA_3_397,
+        },
+        name: "zzdsd-ii-b",
+        authentication: IN_TWO_PASSES,
+        tier: Study,
+        warning: Some(TWO_PASS[RECONSTRUCTED]),
+        constant_time: false,
+        retries: true,
+    }
+
+    /// A reconstruction of Zhang et al.'s one-pass set III₁. **Broken.**
+    pub ZzdsdIiiA: authenticated {
+        scheme: Zzdsd<Self> = Set {
+            passes: 1, ring: Ring::prime::<863_205_377, 1024>(), tau: 12,
+            static_noise: SIGMA_3_397, ephemeral_noise: wide!(70_899_358), hash_noise: SIGMA_3_397,
+        },
+        name: "zzdsd-iii-a",
+        authentication: IN_ONE_PASS,
+        tier: Study,
+        warning: Some(ONE_PASS[RECONSTRUCTED]),
+        broken: true,
+        constant_time: false,
+        retries: true,
+    }
+
+    /// A reconstruction of Zhang et al.'s one-pass set III₂. **Broken.**
+    pub ZzdsdIiiB: authenticated {
+        scheme: Zzdsd<Self> = Set {
+            passes: 1, ring: Ring::prime::<2_589_577_217, 1024>(), tau: 36,
+            static_noise: SIGMA_3_397, ephemeral_noise: wide!(212_698_073), hash_noise: SIGMA_3_397,
+        },
+        name: "zzdsd-iii-b",
+        authentication: IN_ONE_PASS,
+        tier: Study,
+        warning: Some(ONE_PASS[RECONSTRUCTED]),
+        broken: true,
+        constant_time: false,
+        retries: true,
+    }
+
+    /// A reconstruction of Zhang et al.'s one-pass set IV₁. **Broken.**
+    pub ZzdsdIvA: authenticated {
+        scheme: Zzdsd<Self> = Set {
+            passes: 1, ring: Ring::prime::<2_441_490_433, 2048>(), tau: 12,
+            static_noise: SIGMA_3_397, ephemeral_noise: wide!(141_798_715), hash_noise: SIGMA_3_397,
+        },
+        name: "zzdsd-iv-a",
+        authentication: IN_ONE_PASS,
+        tier: Study,
+        warning: Some(ONE_PASS[RECONSTRUCTED]),
+        broken: true,
+        constant_time: false,
+        retries: true,
+    }
+
+    /// A reconstruction of Zhang et al.'s one-pass set IV₂. **Broken.**
+    pub ZzdsdIvB: authenticated {
+        scheme: Zzdsd<Self> = Set {
+            passes: 1, ring: Ring::prime::<7_324_413_953, 2048>(), tau: 36,
+            static_noise: SIGMA_3_397, ephemeral_noise: wide!(425_396_146), hash_noise: SIGMA_3_397,
+        },
+        name: "zzdsd-iv-b",
+        authentication: IN_ONE_PASS,
+        tier: Study,
+        warning: Some(ONE_PASS[RECONSTRUCTED]),
+        broken: true,
+        constant_time: false,
+        retries: true,
+    }
 }

@@ -27,8 +27,11 @@ fn every_set_agrees_and_the_published_ones_have_their_sizes() {
     );
 }
 
-fn mean_tries<V: Variant>() -> f64 {
-    let ((_, _, secret), sampler) = (Zzdsd::<V>::derive(&[1; 32]), V::sampler().get());
+fn mean_tries<V: Given<Set>>() -> f64 {
+    let ((_, _, secret), sampler) = (
+        V::SET.derive("", &[1; 32]),
+        (V::SET.ephemeral_noise.sampler)().get(),
+    );
     let mut coins = Coins::new(Stream::new(&[2; 32]));
     let tries = (0..4000).filter_map(|_| {
         V::SET.try_ephemeral_vartime(&secret, Transcript([0; 32]), &sampler, &mut coins)
@@ -54,7 +57,7 @@ fn rejection_removes_the_static_key_from_z() {
     const SET: &Set = Zzdsd1_81::SET;
     let (_, p, secret) = SET.derive("", &[1]);
     let (sampler, mut coins) = (
-        Ziggurat::new(SET.ephemeral_sigma),
+        Ziggurat::new(SET.ephemeral_noise.sigma),
         Coins::new(Stream::new(&[3; 32])),
     );
     let (mut overlap, mut norm) = (0, 0);
@@ -71,13 +74,17 @@ fn rejection_removes_the_static_key_from_z() {
     assert!(4 * overlap.abs() < norm, "{overlap} of {norm}");
 }
 
-fn check_noise<V: Variant>([sigma1, sigma2, sigma3]: [f64; 3]) {
-    let (set, ring, sampler) = (V::SET, &V::SET.ring, V::sampler().get());
+fn check_noise<V: Given<Set>>([sigma1, sigma2, sigma3]: [f64; 3]) {
+    let (set, ring, sampler) = (
+        V::SET,
+        &V::SET.ring,
+        (V::SET.ephemeral_noise.sampler)().get(),
+    );
     let (mut coins, start) = (Coins::new(Stream::new(&[4; 32])), Transcript([0; 32]));
     let mut found: [Vec<i64>; 6] = Default::default();
     for round in 0..48 {
         let [(bytes, p, alice), (_, bobs_p, bob)] =
-            [0, 128].map(|party| Zzdsd::<V>::derive(&[party + round; 32]));
+            [0, 128].map(|party| V::SET.derive("", &[party + round; 32]));
         let hers = set.ephemeral_vartime(&alice, start, &sampler, &mut coins);
         let received = set.read("", &hers.x, start, &p).unwrap();
         let [g, bobs_g] = [(); 2].map(|()| set.wide_noise_vartime(&sampler, &mut coins));
