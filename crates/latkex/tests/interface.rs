@@ -197,6 +197,71 @@ fn a_handshake_is_sync_though_its_lookup_is_not() {
     assert_eq!(his.unwrap().claimed_peer(), Some(&alice.public().into()));
 }
 
+#[test]
+fn names_lead_to_the_scheme_that_was_meant() {
+    for (typed, meant) in [
+        ("kyber", "ml-kem-512"),
+        ("CRYSTALS-Kyber1024", "ml-kem-1024"),
+    ] {
+        let unknown = catalog::find(catalog::standard(), typed).unwrap_err();
+        assert!(
+            unknown
+                .to_string()
+                .contains(&format!("nearest are {meant}")),
+            "{unknown}"
+        );
+    }
+    let family = |prefix| catalog::select(catalog::standard(), prefix).unwrap();
+    assert_eq!(family("frodo976").len(), 2);
+    assert_eq!(family("mlkem768-p")[0].name(), "mlkem768-p256");
+}
+
+#[test]
+fn a_hybrid_refuses_a_point_off_its_curve() {
+    for name in ["mlkem768-p256", "mlkem1024-p384", "frodo976aes-p384"] {
+        let kem = catalog::find(catalog::standard(), name)
+            .unwrap()
+            .kem()
+            .unwrap();
+        let key = kem.generate(&mut rng()).unwrap();
+        let (mut ciphertext, _) = key.public_key().encapsulate(&mut rng()).unwrap();
+        let mut public = key.public_key().as_bytes().to_vec();
+        for bytes in [&mut ciphertext, &mut public] {
+            *bytes.last_mut().unwrap() ^= 1;
+        }
+        for error in [
+            kem.public_key_from_bytes(&public).unwrap_err(),
+            key.decapsulate(&ciphertext).unwrap_err(),
+            (kem.decapsulate(key.to_bytes().as_bytes(), &ciphertext)).unwrap_err(),
+        ] {
+            assert!(
+                error.to_string().contains("not on the curve"),
+                "{name}: {error}"
+            );
+        }
+    }
+}
+
+#[test]
+fn x_wing_accepts_a_point_that_gives_zero_and_tls_does_not() {
+    let key = XWing::generate_with_rng(&mut rng()).unwrap();
+    let (mut ciphertext, _) = key.public_key().encapsulate_with_rng(&mut rng()).unwrap();
+    ciphertext[1088..].fill(0);
+
+    let mut expanded = [0; 96];
+    shake::Shake256::digest_xof(key.to_bytes(), &mut expanded);
+    let lattice = MlKem768::from_seed(&expanded[..64]).unwrap();
+    let lattice = lattice.decapsulate(&ciphertext[..1088]).unwrap();
+    let point = &key.public_key().as_bytes()[1184..];
+    let mut expected = [0; 32];
+    let hashed = [lattice.as_bytes(), &[0; 64], point, br"\.//^\"];
+    latkex_arith::keccak::SHA3_256.hash(&hashed, &mut expected);
+    assert_eq!(key.decapsulate(&ciphertext).unwrap().as_bytes(), expected);
+
+    let (_, client) = tls::X25519MlKem768::initiate_with_rng(&mut rng()).unwrap();
+    assert!(tls::X25519MlKem768::finish(client, &ciphertext).is_err());
+}
+
 fn rng() -> ChaCha8Rng {
     ChaCha8Rng::seed_from_u64(1)
 }

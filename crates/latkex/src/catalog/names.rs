@@ -4,7 +4,7 @@ use alloc::string::String;
 use alloc::vec::Vec;
 use core::fmt;
 
-use super::Entry;
+use super::{Entry, Kind};
 
 /// The one of `entries` that has this name or alias.
 pub fn find(
@@ -18,7 +18,8 @@ pub fn find(
     found.ok_or_else(|| UnknownName::among(entries, name))
 }
 
-/// The entry that [`find`] gives, or else the family whose names start with `name`.
+/// The entry that [`find`] gives, or else the family whose names start with `name`. A hybrid KEM
+/// is not in the family of its lattice half, so `ml-kem` is three schemes.
 pub fn select(
     entries: impl Iterator<Item = &'static Entry> + Clone,
     name: &str,
@@ -27,8 +28,10 @@ pub fn select(
         .map(|entry| alloc::vec![entry])
         .or_else(|unknown| {
             let prefix = fold(name);
+            let fits = |entry: &&Entry| folded_names(entry).any(|name| name.starts_with(&prefix));
             let family: Vec<_> = entries
-                .filter(|entry| folded_names(entry).any(|name| name.starts_with(&prefix)))
+                .filter(fits)
+                .filter(|entry| entry.kind() != Kind::Kem || !entry.parts().iter().any(fits))
                 .collect();
             if prefix.is_empty() || family.is_empty() {
                 Err(unknown)
@@ -48,7 +51,11 @@ pub struct UnknownName {
 impl UnknownName {
     fn among(entries: impl Iterator<Item = &'static Entry>, name: &str) -> Self {
         let name: String = name.chars().take(64).collect();
-        let wanted = fold(&name);
+        // ML-KEM's name before it was standardised. Their bytes differ, so it is no alias.
+        let wanted = match name.to_ascii_lowercase().split_once("kyber") {
+            Some((_, size)) => fold(&["ml-kem", size].concat()),
+            None => fold(&name),
+        };
         let distance = |entry| folded_names(entry).map(|name| edits(&wanted, &name)).min();
         let mut ranked: Vec<_> = entries
             .map(|entry| (distance(entry), entry.name()))

@@ -1,7 +1,7 @@
 //! FSXY and Peikert's exchange on the standard schemes.
 
 use super::frodokem::FrodoKem976Aes;
-use super::hybrids::XWing;
+use super::hybrids::{Frodo976AesP384, XWing};
 use super::mlkem::{MlKem768, MlKem1024};
 use super::signatures::{MlDsa65, MlDsa87};
 use super::{Of, parameter_sets};
@@ -39,6 +39,14 @@ parameter_sets! {
         name: "fsxy-frodokem-976-aes",
         parts: &[FrodoKem976Aes::ENTRY; 3],
         authentication: fsxy::resting_on("LWE"),
+    }
+
+    /// FSXY on [`Frodo976AesP384`]: safe while either FrodoKEM-976 or P-384 is.
+    pub FsxyFrodo976AesP384: authenticated {
+        scheme: Fsxy<Of<Frodo976AesP384>, Of<Frodo976AesP384>>,
+        name: "fsxy-frodo976aes-p384",
+        parts: &[FrodoKem976Aes::ENTRY; 3],
+        authentication: fsxy::resting_on("LWE or P-384"),
     }
 
     /// Peikert's exchange on X-Wing, signed with ML-DSA-65.
