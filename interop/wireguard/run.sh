@@ -135,6 +135,23 @@ for host in "$a" "$b"; do
     recovers "after kill -9 of host ${number[$host]}"
 done
 
+# With a long interval, only noticing the loss brings the key back.
+for host in "$a" "$b"; do
+    kill_agree "$host"
+    sed -i 's/^interval = 1$/interval = 3600/' "$host.toml"
+    start_agree "$host"
+done
+recovers "with a long interval"
+ip netns exec "$a" wg set "$a" peer "$(<"$b.wgpub")" preshared-key spare.wg
+key=
+recovers "after the key is overwritten"
+for host in "$a" "$b"; do
+    kill_agree "$host"
+    sed -i 's/^interval = 3600$/interval = 1/' "$host.toml"
+    start_agree "$host"
+done
+recovers "with a short interval again"
+
 # Only the exchange is cut off, so a closed tunnel is the doing of the expired keys.
 partition() {
     for host in "$a" "$b"; do

@@ -9,9 +9,9 @@ use anyhow::{Error, Result, anyhow, ensure};
 use serde::Deserialize;
 use toml::Spanned;
 
-use super::address::Address;
 use super::sink::Sink;
 use crate::files;
+use crate::net::Address;
 
 const DEFAULT_INTERVAL: u64 = 120;
 /// In seconds, up to a year.
@@ -43,8 +43,7 @@ pub(super) struct Peer {
 pub(super) struct Interval(pub(super) Duration);
 
 impl Config {
-    /// Sinks' paths will start from `folder`.
-    pub(crate) fn parse(file: &[u8], folder: &Path) -> Result<Self> {
+    pub(crate) fn parse(file: &[u8], _: &Path) -> Result<Self> {
         let text = files::decode_text(file)?
             .replace("\r\n", "\n")
             .replace('\r', "\n");
@@ -70,7 +69,7 @@ impl Config {
             peer.sink = peer
                 .sink
                 .clone()
-                .checked(folder)
+                .checked()
                 .map_err(|problem| blame(&problem))?;
         }
         Ok(Self { text, ..config })

@@ -6,16 +6,15 @@ use std::rc::Rc;
 use std::time::Duration;
 
 use anyhow::{Context, Error, Result, anyhow};
-use base64ct::{Base64, Encoding};
 use getrandom::SysRng;
 use latkex::ake::Fingerprint;
 use latkex::ake::agree::{Failure, HEADER_BYTES, Host, Link, MAX_FRAME_BYTES, Response};
 use tokio::io::{AsyncReadExt, AsyncWriteExt};
 use tokio::net::TcpStream;
 use tokio::time::{sleep, timeout};
-use zeroize::Zeroizing;
 
-use super::address::Address;
+use super::sink::Key;
+use crate::net::Address;
 
 /// From dialling or accepting to the last frame.
 pub(super) const HANDSHAKE: Duration = Duration::from_secs(10);
@@ -28,8 +27,6 @@ const _: () = assert!(PING_EVERY.as_secs() + ECHO_WITHIN.as_secs() <= HANDSHAKE.
 const _: () = assert!(HANDSHAKE.as_secs() + PAUSE_MS.end / 1000 < 15);
 
 pub(super) type SharedHost = Rc<RefCell<Host>>;
-/// A key in base64.
-pub(super) type KeyText = Zeroizing<String>;
 
 pub(super) struct Connection {
     stream: TcpStream,
@@ -39,7 +36,7 @@ pub(super) struct Connection {
 
 pub(super) struct Confirmed {
     pub(super) peer: Fingerprint,
-    pub(super) key: KeyText,
+    pub(super) key: Key,
     /// The listener's acknowledgement, to send once the key is installed.
     pub(super) answer: Vec<u8>,
 }
@@ -85,7 +82,7 @@ impl Connection {
             if let (Some(key), Some(peer)) = (key, self.link.peer()) {
                 return Ok(Confirmed {
                     peer,
-                    key: key_text(key.as_bytes()),
+                    key: Key::new(key.as_bytes()),
                     answer: frame,
                 });
             }
@@ -167,10 +164,6 @@ impl Connection {
 pub(super) fn pause() -> Duration {
     let random = getrandom::u64().unwrap_or_default();
     Duration::from_millis(PAUSE_MS.start + random % (PAUSE_MS.end - PAUSE_MS.start))
-}
-
-pub(super) fn key_text(key: &[u8]) -> KeyText {
-    Zeroizing::new(Base64::encode_string(key))
 }
 
 pub(super) async fn within<T>(limit: Duration, work: impl Future<Output = Result<T>>) -> Result<T> {

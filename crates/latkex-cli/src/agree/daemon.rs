@@ -5,26 +5,26 @@
 
 use std::collections::{HashMap, HashSet};
 use std::fmt::{self, Display};
-use std::fs;
 use std::future::pending;
 use std::path::{self, Path, PathBuf};
 use std::rc::Rc;
+use std::sync::Arc;
 use std::time::Duration;
 
-use anyhow::{Context, Error, Result, anyhow};
+use anyhow::{Context, Error, Result};
 use latkex::ake::Fingerprint;
 use tokio::select;
-use tokio::sync::{Semaphore, watch};
+use tokio::sync::watch;
 use tokio::task::JoinSet;
 use tokio::time::{Instant, sleep, sleep_until, timeout};
-use zeroize::Zeroizing;
 
-use super::address::Address;
 use super::config::Config;
-use super::connection::{self, Confirmed, Connection, HANDSHAKE, KeyText, SharedHost, within};
+use super::connection::{self, Confirmed, Connection, HANDSHAKE, SharedHost, within};
 use super::listener::Listener;
-use super::sink::Sink;
-use crate::files::{self, Limit};
+use super::sink::{self, Delivered, Delivery, Key, Sink, Sinks, Target};
+use super::{log, warnings};
+use crate::files::{self, Limit, Place};
+use crate::net::Address;
 use crate::output;
 
 const CONFIG: Limit = Limit {
@@ -34,14 +34,13 @@ const CONFIG: Limit = Limit {
 /// A key lasts this many intervals.
 const LIFETIME: u32 = 3;
 const SINK_RETRY: Duration = Duration::from_secs(1);
-/// Each costs a thread or a process.
-const SINKS_AT_ONCE: usize = 32;
 
 pub(super) struct Daemon {
     host: SharedHost,
     listen: Option<Address>,
     peers: Vec<Peer>,
     folder: PathBuf,
+    key: PathBuf,
 }
 
 struct Peer {
@@ -50,13 +49,13 @@ struct Peer {
     fingerprint: Fingerprint,
     endpoint: Option<Address>,
     interval: Duration,
-    sink: Sink,
+    target: Arc<Target>,
     state: watch::Sender<State>,
 }
 
 #[derive(Default)]
 struct State {
-    key: KeyText,
+    key: Option<Key>,
     /// Counts the keys.
     serial: u64,
     /// The serial of the key that the sink holds.
@@ -78,27 +77,71 @@ impl Daemon {
         Self::new(&config, path, folder, allow_study).with_context(|| files::name(path))
     }
 
+    pub(super) async fn check(self) -> Result<()> {
+        let mut found = Vec::from_iter(warnings::of_key(&self.key));
+        found.extend(
+            self.listen
+                .iter()
+                .filter_map(|address| warnings::of_listening("listen", address)),
+        );
+        found.extend(
+            self.peers
+                .iter()
+                .filter_map(|peer| warnings::of_endpoint(&peer.name, peer.endpoint.as_ref()?)),
+        );
+        let sinks = self
+            .peers
+            .iter()
+            .map(|peer| (&*peer.name, &peer.target.sink));
+        found.extend(warnings::of_sinks(sinks, &self.folder).await);
+        for warning in found {
+            output::note(format_args!("warning: {warning}"));
+        }
+        output::line(self)
+    }
+
     pub(super) async fn run(self) -> Result<()> {
         let listener = match &self.listen {
             Some(address) => Some(Listener::bind(address).await?),
             None => None,
         };
-        let (turns, folder) = (Rc::new(Semaphore::new(SINKS_AT_ONCE)), Rc::new(self.folder));
+        let folders = self
+            .peers
+            .iter()
+            .filter_map(|peer| match &peer.target.sink {
+                Sink::File(path) => path.parent(),
+                _ => None,
+            });
+        folders
+            .collect::<HashSet<_>>()
+            .into_iter()
+            .for_each(sink::sweep);
+        let sinks = Rc::new(Sinks::new(&self.folder));
         let (mut tasks, mut peers) = (JoinSet::new(), HashMap::new());
         for peer in self.peers.into_iter().map(Rc::new) {
             // Whatever the sink holds is of unknown age.
-            peer.revoke(&self.host)?;
+            peer.revoke(&self.host);
             peers.insert(peer.fingerprint, Rc::clone(&peer));
-            let (host, turns, folder) =
-                (Rc::clone(&self.host), Rc::clone(&turns), Rc::clone(&folder));
+            let (host, sinks) = (Rc::clone(&self.host), Rc::clone(&sinks));
             tasks.spawn_local(async move {
                 select! {
-                    () = peer.feed_sink(&turns, &folder) => Ok(()),
+                    () = peer.feed_sink(&sinks) => Ok(()),
                     () = peer.keep_dialling(&host) => Ok(()),
                     outcome = peer.expire(&host) => outcome,
                 }
             });
         }
+        let by_target: HashMap<_, _> = peers
+            .values()
+            .map(|peer| (Arc::clone(&peer.target), Rc::clone(peer)))
+            .collect();
+        let watch = sinks.watch(move |target| {
+            by_target[target].note("its sink has lost the key");
+            by_target[target]
+                .state
+                .send_modify(|state| state.installed = 0);
+        });
+        tasks.spawn_local(async { match watch.await {} });
         if let Some(listener) = listener {
             let peers = Rc::new(peers);
             let serve = listener.serve(self.host, move |connection, confirmed| {
@@ -114,27 +157,32 @@ impl Daemon {
         let key = folder.join(config.key.get_ref());
         let mut host = super::load_host(&key, allow_study)
             .with_context(|| config.blame(&config.key, "own key").to_string())?;
-        let mut inputs = HashSet::from([resolved(path), resolved(&key)]);
+        let mut inputs = HashSet::from([Place::of(path), Place::of(&key)]);
         let mut peers = Vec::new();
         for peer in &config.peers {
             let key = folder.join(peer.public_key.get_ref());
-            let fingerprint = super::add_peer(&mut host, &key);
-            inputs.insert(resolved(&key));
+            let fingerprint = super::add_peer(&mut host, &key)
+                .map_err(|error| config.blame(&peer.public_key, error))?;
+            let target = Target::new(&peer.sink, &folder, &fingerprint);
+            inputs.insert(Place::of(&key));
             peers.push(Peer {
                 name: files::name(peer.public_key.get_ref()),
-                fingerprint: fingerprint.map_err(|error| config.blame(&peer.public_key, error))?,
+                fingerprint,
                 endpoint: peer.endpoint.clone(),
                 interval: peer.interval.0,
-                sink: peer.sink.clone(),
+                target: target
+                    .map_err(|error| config.blame(&peer.public_key, error))?
+                    .into(),
                 state: watch::Sender::default(),
             });
         }
-        check_sinks(config, &inputs)?;
+        check_sinks(config, &peers, &inputs)?;
         Ok(Self {
             host: super::share(host),
             listen: config.listen.clone(),
             peers,
             folder,
+            key,
         })
     }
 }
@@ -147,7 +195,7 @@ impl Display for Daemon {
             None => write!(f, "does not listen")?,
         }
         self.peers.iter().try_for_each(|peer| {
-            let (seconds, sink) = (peer.interval.as_secs(), &peer.sink);
+            let (seconds, sink) = (peer.interval.as_secs(), &peer.target.sink);
             write!(f, "\n{} ({}): ", peer.name, peer.fingerprint)?;
             if let Some(endpoint) = &peer.endpoint {
                 write!(f, "dials {endpoint}; ")?;
@@ -247,54 +295,49 @@ impl Peer {
             sleep_until(agreed.unwrap_or_else(Instant::now) + LIFETIME * self.interval).await;
             if self.state.borrow().agreed == agreed {
                 self.note("the key was not renewed in time: replacing it with a random one");
-                self.revoke(host)?;
+                self.revoke(host);
             }
         }
     }
 
     /// Writes the latest key until the sink takes it. One write at a time keeps them in order.
-    async fn feed_sink(&self, turns: &Semaphore, folder: &Path) {
+    async fn feed_sink(&self, sinks: &Sinks) {
         let mut last_failure = None;
         loop {
             self.until(|state| state.installed != state.serial).await;
-            let turn = turns.acquire().await;
-            let (key, serial, agreed) = {
-                let state = self.state.borrow();
-                (state.key.clone(), state.serial, state.agreed.is_some())
+            let serial = self.state.borrow().serial;
+            let delivery = Delivery {
+                target: Arc::clone(&self.target),
+                name: self.name.as_str().into(),
+                key: self.state.borrow().key.clone(),
+                proven: serial > 1 && last_failure.is_none(),
             };
-            let outcome = self.sink.install(&key, &self.fingerprint, folder).await;
-            drop(turn);
-            if let Err(cause) = outcome {
-                self.note_once(
-                    &mut last_failure,
-                    format!("cannot install the key: {cause:#}"),
-                );
+            if let Delivered::Absent(why) | Delivered::Failed(why) = sinks.deliver(&delivery).await
+            {
+                self.note_once(&mut last_failure, format!("cannot install the key: {why}"));
                 sleep(SINK_RETRY).await;
                 continue;
             }
             last_failure = None;
             self.state.send_modify(|state| state.installed = serial);
-            self.note(match agreed {
-                true => "installed an agreed key",
-                false => "installed a random key",
+            self.note(match delivery.key {
+                Some(_) => "installed an agreed key",
+                None => "installed a random key",
             });
         }
     }
 
-    fn agree(&self, key: KeyText) -> u64 {
-        self.replace(key, Some(Instant::now()))
+    fn agree(&self, key: Key) -> u64 {
+        self.replace(Some(key))
     }
 
-    fn revoke(&self, host: &SharedHost) -> Result<()> {
-        let mut key = Zeroizing::new([0; 32]);
-        getrandom::fill(&mut *key)
-            .map_err(|cause| anyhow!("the random generator failed: {cause}"))?;
+    fn revoke(&self, host: &SharedHost) {
         host.borrow_mut().revoke(&self.fingerprint);
-        self.replace(connection::key_text(&*key), None);
-        Ok(())
+        self.replace(None);
     }
 
-    fn replace(&self, key: KeyText, agreed: Option<Instant>) -> u64 {
+    fn replace(&self, key: Option<Key>) -> u64 {
+        let agreed = key.is_some().then(Instant::now);
         self.state.send_modify(|state| {
             (state.key, state.agreed, state.linked) = (key, agreed, agreed.is_some());
             state.serial += 1;
@@ -308,7 +351,7 @@ impl Peer {
     }
 
     fn note(&self, line: impl Display) {
-        output::note(format_args!("{}: {line}", self.name));
+        log::line(format_args!("{}: {line}", self.name));
     }
 
     /// A failure that repeats is logged when it starts.
@@ -326,29 +369,25 @@ enum End {
 }
 
 /// Refuses a sink that would destroy one of the `inputs`, or that two peers would fight over.
-fn check_sinks(config: &Config, inputs: &HashSet<PathBuf>) -> Result<()> {
-    let mut taken = HashSet::new();
-    for peer in &config.peers {
-        let blame = |problem| Err(config.blame(&peer.public_key, problem));
-        let sink = match &peer.sink {
+fn check_sinks(config: &Config, peers: &[Peer], inputs: &HashSet<Option<Place>>) -> Result<()> {
+    let (mut places, mut tunnels) = (HashSet::new(), HashSet::new());
+    for (written, peer) in config.peers.iter().zip(peers) {
+        let blame = |problem| Err(config.blame(&written.public_key, problem));
+        let is_new = match &peer.target.sink {
             // A program can tell its peers apart.
-            Sink::Program(_) => continue,
-            Sink::File(path) if inputs.contains(&resolved(path)) => {
+            Sink::Program(_) => true,
+            Sink::File(path) if inputs.contains(&Place::of(path)) => {
                 return blame("this peer's sink would overwrite a key or the config file");
             }
             Sink::File(path) if path.is_dir() || !path.parent().is_some_and(Path::is_dir) => {
                 return blame("this peer's sink must be a file in a folder that exists");
             }
-            Sink::File(path) => Sink::File(resolved(path)),
-            wireguard @ Sink::WireGuard { .. } => wireguard.clone(),
+            Sink::File(path) => places.insert(Place::of(path)),
+            wireguard @ Sink::WireGuard { .. } => tunnels.insert(wireguard),
         };
-        if !taken.insert(sink) {
+        if !is_new {
             return blame("this peer has the same sink as an earlier one");
         }
     }
     Ok(())
-}
-
-fn resolved(path: &Path) -> PathBuf {
-    fs::canonicalize(path).unwrap_or_else(|_| path.into())
 }

@@ -5,23 +5,22 @@ use std::cmp::Reverse;
 use std::collections::{BTreeMap, HashMap};
 use std::convert::Infallible;
 use std::fmt::Display;
-use std::io::{self, ErrorKind};
-use std::net::{IpAddr, Ipv6Addr, SocketAddr};
+use std::io::ErrorKind;
+use std::net::{IpAddr, Ipv6Addr};
 use std::rc::Rc;
 use std::time::Duration;
 
-use anyhow::{Context, Result};
-use tokio::net::{TcpListener, TcpSocket};
+use anyhow::Result;
+use tokio::net::TcpListener;
 use tokio::task::{self, AbortHandle};
 use tokio::time::{Instant, sleep};
 
-use super::address::Address;
 use super::connection::{Confirmed, Connection, HANDSHAKE, SharedHost, within};
-use crate::output;
+use super::log;
+use crate::net::Address;
 
 /// Unauthenticated connections at a time: half of the usual limit on open files.
 const MOST_PENDING: usize = 512;
-const BACKLOG: u32 = 1024;
 const LOG_LINES: u32 = 10;
 const LOG_WINDOW: Duration = Duration::from_secs(10);
 
@@ -29,12 +28,8 @@ pub(super) struct Listener(TcpListener);
 
 impl Listener {
     pub(super) async fn bind(address: &Address) -> Result<Self> {
-        let mut bound = Err(ErrorKind::AddrNotAvailable.into());
-        for candidate in address.resolve().await? {
-            bound = bound.or_else(|_| listen_on(candidate));
-        }
-        let listener = bound.with_context(|| format!("cannot listen on {address}"))?;
-        output::note(format_args!("listening on {}", listener.local_addr()?));
+        let listener = address.listen().await?;
+        log::line(format_args!("listening on {}", listener.local_addr()?));
         Ok(Self(listener))
     }
 
@@ -95,17 +90,6 @@ impl Listener {
                 .insert(from.ip(), id, task.abort_handle());
         }
     }
-}
-
-fn listen_on(address: SocketAddr) -> io::Result<TcpListener> {
-    let socket = match address {
-        SocketAddr::V4(_) => TcpSocket::new_v4()?,
-        SocketAddr::V6(_) => TcpSocket::new_v6()?,
-    };
-    // For a quick restart. On Windows it would let another program take the port.
-    socket.set_reuseaddr(cfg!(unix))?;
-    socket.bind(address)?;
-    socket.listen(BACKLOG)
 }
 
 /// The unauthenticated connections, by source and then by age.
@@ -179,10 +163,10 @@ impl Log {
             (self.window_end, self.lines) = (Some(now + LOG_WINDOW), 0);
         }
         if self.lines < LOG_LINES {
-            output::note(line);
+            log::line(line);
             self.lines += 1;
             if self.lines == LOG_LINES {
-                output::note("further failed connections are not logged for a few seconds");
+                log::line("further failed connections are not logged for a few seconds");
             }
         }
     }

@@ -3,12 +3,15 @@
 //! Everything runs on one thread. A key is handed on in the same turn that confirms it, so keys
 //! reach their sinks in the order that the protocol chose.
 
-mod address;
 pub(crate) mod config;
 mod connection;
 mod daemon;
 mod listener;
+mod log;
 mod sink;
+mod system;
+mod turns;
+mod warnings;
 
 use std::cell::{Cell, RefCell};
 use std::path::{Path, PathBuf};
@@ -22,8 +25,8 @@ use tokio::sync::mpsc;
 use tokio::time::{Instant, sleep_until};
 use tokio::{runtime, select, signal, task};
 
+use crate::net::Address;
 use crate::{files, output, schemes};
-use address::Address;
 use connection::{Confirmed, Connection, HANDSHAKE, SharedHost};
 use listener::Listener;
 
@@ -123,16 +126,15 @@ pub(crate) fn run(
             let mut host = load_host(&key, allow_study)?;
             let peer = add_peer(&mut host, &peer)?;
             let confirmed = block_on(connect(&address, share(host), peer));
-            output::line(
-                &*confirmed
-                    .with_context(|| format!("no key with {address}"))?
-                    .key,
-            )
+            print_secret(&[confirmed
+                .with_context(|| format!("no key with {address}"))?
+                .key
+                .text()])
         }
         Command::Run { config, check } => {
             let daemon = daemon::Daemon::load(&config, allow_study)?;
             match check {
-                true => output::line(daemon),
+                true => block_on(daemon.check()),
                 false => block_on(until_stopped(daemon.run())),
             }
         }
@@ -150,7 +152,8 @@ async fn listen(address: &Address, host: SharedHost, once: bool) -> Result<()> {
                 if ending.replace(once) {
                     return;
                 }
-                let printed = output::line(format_args!("{} {}", confirmed.peer, *confirmed.key));
+                let printed =
+                    print_secret(&[&confirmed.peer.to_string(), " ", confirmed.key.text()]);
                 // A key that nobody got is not acknowledged.
                 let acknowledged =
                     printed.is_ok() && connection.send(&confirmed.answer).await.is_ok();
@@ -187,6 +190,12 @@ async fn connect(address: &Address, host: SharedHost, peer: Fingerprint) -> Resu
     }
 }
 
+/// A line that nobody reads is an error, since it is the only copy of its key.
+fn print_secret(parts: &[&str]) -> Result<()> {
+    let line = zeroize::Zeroizing::new([parts, &["\n"]].concat().concat());
+    files::Staged::new("-".as_ref(), line.as_bytes(), files::Access::Owner)?.replace()
+}
+
 fn load_host(key: &Path, allow_study: bool) -> Result<Host> {
     let own: AnyIdentity = files::read_key(key)?;
     schemes::check_tier(own.entry(), allow_study)?;
@@ -212,6 +221,7 @@ fn block_on<T>(work: impl Future<Output = Result<T>>) -> Result<T> {
     let outcome = task::LocalSet::new().block_on(&runtime, work);
     // Long enough for a key file that is being written, and no hostage to a name lookup.
     runtime.shutdown_timeout(Duration::from_secs(2));
+    log::flush();
     outcome
 }
 
@@ -227,6 +237,6 @@ async fn until_stopped(work: impl Future<Output = Result<()>>) -> Result<()> {
         Ok(()) = signal::ctrl_c() => {}
         outcome = work => return outcome,
     }
-    output::note("stopped");
+    log::line("stopped");
     Ok(())
 }

@@ -6,6 +6,8 @@ mod config;
 mod faults;
 mod relay;
 mod rig;
+#[cfg(unix)]
+mod sinks;
 
 use std::io::{Read, Write};
 use std::net::{TcpListener, TcpStream};
@@ -111,7 +113,7 @@ fn strangers_cannot_starve_a_peer() {
         })
         .collect();
     site.connect(&address, "alice", "bob").run().ok();
-    assert!(bob.stderr().contains("too many connections are pending"));
+    bob.logs("too many connections are pending");
 
     stalled.drain(1..599);
     drop(turn);

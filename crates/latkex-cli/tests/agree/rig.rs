@@ -77,9 +77,12 @@ impl Site {
     }
 
     pub(crate) fn start(&self, arguments: &str) -> Running {
+        self.spawn(self.latkex(&format!("agree {arguments}")))
+    }
+
+    pub(crate) fn spawn(&self, mut command: Command) -> Running {
         let [out, err] = [(); 2].map(|()| NamedTempFile::new_in(&self.0).unwrap().into_temp_path());
         let append = |file| File::options().append(true).open(file).unwrap();
-        let mut command = self.latkex(&format!("agree {arguments}"));
         let child = command
             .stdout(append(&out))
             .stderr(append(&err))
@@ -90,10 +93,14 @@ impl Site {
 
     /// `agree run` on a free port, with one peer that has these further `settings`.
     pub(crate) fn daemon(&self, own: &str, peer: &str, settings: &str) -> Running {
+        self.config(own, peer, settings);
+        self.start(&format!("run {own}.toml"))
+    }
+
+    pub(crate) fn config(&self, own: &str, peer: &str, settings: &str) {
         let head = format!("key = '{own}.key'\nlisten = '127.0.0.1:0'");
         let config = format!("{head}\n[[peer]]\npublic_key = '{peer}.pub'\n{settings}");
         self.write(&format!("{own}.toml"), config);
-        self.start(&format!("run {own}.toml"))
     }
 
     /// Waits for `alice.psk` and `bob.psk` to hold one key, and gives it.
@@ -141,6 +148,11 @@ impl Running {
 
     pub(crate) fn stderr(&self) -> String {
         fs::read_to_string(&self.err).unwrap_or_default()
+    }
+
+    #[track_caller]
+    pub(crate) fn logs(&self, text: &str) {
+        eventually(text, || self.stderr().contains(text));
     }
 
     #[track_caller]
