@@ -2,7 +2,7 @@
 
 use std::fs::{self, File};
 use std::io::{self, Read, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 use sha2::{Digest as _, Sha256};
@@ -20,9 +20,19 @@ pub(super) fn write(path: &Path, line: &str) -> Result<()> {
         "{} holds a private or public key, which would be lost",
         files::name(path)
     );
-    files::resolve(path)
+    follow(path)
         .and_then(|path| replace(&path, line))
         .with_context(|| format!("cannot write {}", files::name(path)))
+}
+
+/// Where the path leads, unless the system forbids following its link, such as a stranger's in /tmp.
+pub(super) fn follow(path: &Path) -> io::Result<PathBuf> {
+    match fs::metadata(path) {
+        Err(error) if error.kind() == io::ErrorKind::PermissionDenied && path.is_symlink() => {
+            Err(error)
+        }
+        _ => files::resolve(path),
+    }
 }
 
 /// Whether the file is somebody's long-term key, which no sink may replace.

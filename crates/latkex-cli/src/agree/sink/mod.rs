@@ -25,7 +25,7 @@ pub(super) use file::{is_key_file, sweep};
 use key::Digest;
 pub(super) use key::Key;
 pub(super) use program::locate;
-pub(super) use target::{Sink, Target, interface_name, wireguard_key};
+pub(super) use target::{Sink, Target};
 pub(super) use wireguard::Interface;
 
 const AUDIT_EVERY: Duration = Duration::from_secs(4);
@@ -119,7 +119,8 @@ impl Sinks {
         let interfaces = async {
             loop {
                 sleep(AUDIT_EVERY).await;
-                for name in self.interfaces.borrow().keys().cloned() {
+                for name in self.interfaces.borrow().keys() {
+                    let name = name.clone();
                     let (sinks, report) = (Rc::clone(&self), Rc::clone(&report));
                     spawn_local(async move { sinks.audit(&name, &*report).await });
                 }

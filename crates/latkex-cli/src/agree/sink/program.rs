@@ -81,7 +81,9 @@ struct Group(Option<u32>);
 
 impl Drop for Group {
     fn drop(&mut self) {
-        self.0.map(system::kill_group);
+        if let Some(leader) = self.0 {
+            system::kill_group(leader);
+        }
     }
 }
 

@@ -8,6 +8,7 @@ use base64ct::{Base64, Encoding};
 use latkex::ake::Fingerprint;
 use serde::{Deserialize, Serialize};
 
+use super::file;
 use crate::files;
 
 #[derive(Clone, Debug, Deserialize, Serialize, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -51,7 +52,7 @@ impl Target {
             Sink::File(path) => Sink::File(match folder.join(path) {
                 // What `/dev/stdout` leads to holds only for this process.
                 path if files::is_stream(&path) => path,
-                path => files::resolve(&path)?,
+                path => file::follow(&path)?,
             }),
             other => other.clone(),
         };
