@@ -4,8 +4,6 @@ use std::path::Path;
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use rcgen::{CertificateParams, DnType, KeyPair};
-use rsa::pkcs8::EncodePrivateKey;
-use rsa::pkcs8::der::{AnyRef, Decode, Tag, Tagged};
 use rustls::pki_types::pem::{self, PemObject};
 use rustls::pki_types::{CertificateDer, PrivateKeyDer};
 use zeroize::Zeroizing;
@@ -21,8 +19,7 @@ pub(super) struct Identity {
 }
 
 /// The key of a temporary certificate.
-#[derive(Clone, Copy, PartialEq, clap::ValueEnum, serde::Serialize)]
-#[serde(rename_all = "lowercase")]
+#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
 pub(super) enum Algorithm {
     /// ECDSA on P-256
     Ecdsa,
@@ -31,15 +28,13 @@ pub(super) enum Algorithm {
 }
 
 impl Identity {
-    /// A self-signed certificate for loopback, whose key is never saved.
+    /// A self-signed certificate for loopback. An ECDSA key is fresh and never saved. The RSA key is
+    /// fixed and public, and so fit only for the benchmark.
     pub(super) fn temporary(algorithm: Algorithm) -> Result<Self> {
         let key = match algorithm {
             Algorithm::Ecdsa => KeyPair::generate_for(&rcgen::PKCS_ECDSA_P256_SHA256)?,
             // `ring` signs with RSA keys, but does not make them.
-            Algorithm::Rsa => {
-                let key = rsa::PrivateKey::new(&mut getrandom::SysRng, 3072)?;
-                KeyPair::try_from(key.to_pkcs8_der()?.as_bytes())?
-            }
+            Algorithm::Rsa => KeyPair::try_from(&include_bytes!("benchmark-rsa.der")[..])?,
         };
         let mut params = CertificateParams::new([HOST, "127.0.0.1", "::1"].map(String::from))?;
         params.distinguished_name.push(DnType::CommonName, HOST);
@@ -93,9 +88,9 @@ fn parse_key(bytes: &[u8]) -> Result<PrivateKeyDer<'static>> {
 
 const NO_KEY: &str = "the file holds no private key";
 
-/// A SEQUENCE whose length is the rest of the file.
+/// A SEQUENCE with a long length, or a short one that starts with a version. No text starts so.
 fn is_der(bytes: &[u8]) -> bool {
-    AnyRef::from_der(bytes).is_ok_and(|value| value.tag() == Tag::Sequence)
+    matches!(bytes, [0x30, 0x81..=0x83, ..] | [0x30, _, 0x02, 0x01, ..])
 }
 
 /// The text, without the indentation that PEM gains when it is pasted.

@@ -6,7 +6,8 @@ use anyhow::{Context, Result};
 use sha2::{Digest, Sha256};
 
 use super::identity::{Algorithm, Identity};
-use super::server;
+use super::{groups, server};
+use crate::net::Address;
 use crate::{files, output, schemes};
 
 /// Run an HTTPS test server: `/` names the negotiated group, and `/bytes/N` has N bytes, up to 16 MiB.
@@ -17,7 +18,7 @@ use crate::{files, output, schemes};
 pub(super) struct Args {
     /// Where to listen, as HOST:PORT; port 0 takes a free one
     #[arg(value_name = "ADDR")]
-    address: String,
+    address: Address,
     /// The groups to accept; X25519, secp256r1 and secp384r1 may be among them [default: every standard post-quantum group]
     #[arg(long, value_name = "G,…", value_delimiter = ',')]
     groups: Vec<String>,
@@ -41,15 +42,14 @@ pub(super) async fn run(mut args: Args) -> Result<()> {
             .map(|group| group.name().into())
             .collect();
     }
-    let provider = super::provider(&args.groups, args.fallback)?;
+    let provider = groups::server_provider(&groups::find_all(&args.groups)?, args.fallback)?;
     for group in provider
         .kx_groups
         .iter()
-        .filter_map(|group| super::ours(group.name()))
+        .filter_map(|group| groups::ours(group.name()))
     {
         schemes::check_tier(group.entry(), args.allow_study)?;
     }
-    super::host_of(&args.address)?;
 
     let config = match &args.cert {
         Some(cert) => {
@@ -66,18 +66,11 @@ pub(super) async fn run(mut args: Args) -> Result<()> {
             server::config(provider.into(), &identity)?
         }
     };
-    let listener = listen(&args.address)
-        .await
-        .with_context(|| format!("cannot listen on {}", args.address))?;
+    let listener = args.address.listen().await?;
     output::line(format_args!(
         "listening on https://{}",
         listener.local_addr()?
     ))?;
     server::serve(listener, config).await;
     Ok(())
-}
-
-async fn listen(address: &str) -> Result<tokio::net::TcpListener> {
-    let address = tokio::net::lookup_host(address).await?.next();
-    Ok(server::listen(address.context("the host has no address")?)?)
 }

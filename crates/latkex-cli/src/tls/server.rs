@@ -10,14 +10,17 @@ use rustls::crypto::CryptoProvider;
 use rustls::server::NoServerSessionStorage;
 use rustls::{ServerConfig, version};
 use tokio::io::{AsyncReadExt, AsyncWriteExt};
-use tokio::net::{TcpListener, TcpSocket, TcpStream};
+use tokio::net::{TcpListener, TcpStream};
 use tokio::time::{sleep, timeout};
 use tokio_rustls::TlsAcceptor;
 use tokio_rustls::server::TlsStream;
 
-use super::PATIENCE;
+use super::groups;
 use super::identity::Identity;
 use crate::output;
+
+/// How long a peer has for a handshake, and for each later step.
+pub(super) const PATIENCE: Duration = Duration::from_secs(10);
 
 /// There is no resumption, so every connection runs a whole key exchange.
 pub(super) fn config(
@@ -40,17 +43,6 @@ pub(super) fn config(
     config.session_storage = Arc::new(NoServerSessionStorage {});
     config.send_tls13_tickets = 0;
     Ok(config.into())
-}
-
-pub(super) fn listen(address: SocketAddr) -> io::Result<TcpListener> {
-    let socket = match address {
-        SocketAddr::V4(_) => TcpSocket::new_v4()?,
-        SocketAddr::V6(_) => TcpSocket::new_v6()?,
-    };
-    socket.set_reuseaddr(cfg!(unix))?;
-    socket.bind(address)?;
-    // With the usual backlog, a burst of clients would wait for their SYNs to be sent again.
-    socket.listen(4096)
 }
 
 /// Serves until it is dropped.
@@ -148,7 +140,7 @@ fn route(target: &str, group: rustls::NamedGroup) -> Response {
             BAD_REQUEST,
             format!("N must be from 0 to {MOST_BODY_BYTES} (16 MiB)"),
         ),
-        None if path == "/" => Response::text(OK, super::name(group)),
+        None if path == "/" => Response::text(OK, groups::name(group)),
         None => Response::text("404 Not Found", "the pages are / and /bytes/N"),
     }
 }

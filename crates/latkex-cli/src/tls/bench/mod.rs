@@ -1,34 +1,51 @@
-//! `latkex tls bench`: Table 5 of Bos et al. (2016), with clients and server in one process.
+//! `latkex tls bench`: Table 5 of Bos et al. (2016), for our own server or another program's.
 
+mod load;
+mod row;
 mod site;
 
+use std::sync::Arc;
 use std::time::Duration;
 
-use anyhow::{Context, Result};
-use serde::Serialize;
+use anyhow::{Context, Result, ensure};
+use rustls::NamedGroup;
 
+use super::groups;
 use super::identity::{Algorithm, Identity};
+use crate::net::Address;
 use crate::output;
-use site::Site;
+use row::{BASELINE, Bench, ROUNDS};
+use site::{Remote, Site, USUAL_PATH};
 
-/// Measure an HTTPS server on loopback with each group: throughput, latency and handshake size.
+/// Measure an HTTPS server with each group: throughput, latency and handshake size.
 ///
-/// The clients run in the same process, so each figure holds the work of both sides.
+/// Without --connect, the server runs in the same process as the clients, so each figure holds the
+/// work of both sides.
 #[derive(clap::Args)]
-#[command(
-    after_help = "Example:\n  latkex tls bench --groups X25519,X25519MLKEM768,frodo640aes --certificates ecdsa"
-)]
+#[command(after_help = "\
+Examples:
+  latkex tls bench --groups X25519,X25519MLKEM768,frodo640aes --certificates ecdsa
+  latkex tls bench --connect 127.0.0.1:8443 --groups X25519,p384_frodo976aes")]
 pub(super) struct Args {
-    /// The groups to measure
-    #[arg(long, value_name = "G,…", value_delimiter = ',', default_values = USUAL_GROUPS)]
+    /// The groups to measure [default: today's and the paper's, as far as the server has them]
+    #[arg(long, value_name = "G,…", value_delimiter = ',')]
     groups: Vec<String>,
-    /// The server's certificates
+    /// Our own server's certificates
     #[arg(long, value_name = "KIND,…", value_delimiter = ',', ignore_case = true, default_values = ["ecdsa", "rsa"])]
     certificates: Vec<Algorithm>,
+    /// Load this server instead of our own; its certificate is not checked
+    #[arg(long, value_name = "HOST:PORT", conflicts_with = "certificates")]
+    connect: Option<Address>,
+    /// Where that server has its pages, with {} for the size: 1, 1024, 10240 and 102400 bytes
+    #[arg(long, default_value = USUAL_PATH, requires = "connect", value_parser = parse_path)]
+    path: String,
+    /// The server name to send [default: the host in --connect]
+    #[arg(long, value_name = "NAME", requires = "connect")]
+    sni: Option<String>,
     /// The time spent on each figure, of which a row has six
     #[arg(long, default_value = "0.25", value_parser = parse_seconds)]
     seconds: Duration,
-    /// Connections in flight at once
+    /// Connections in flight at once; fewer, if that many cannot finish within --seconds
     #[arg(long, default_value_t = 8, value_parser = clap::value_parser!(u32).range(1..=256))]
     clients: u32,
     /// Print JSON
@@ -37,43 +54,47 @@ pub(super) struct Args {
 }
 
 pub(super) async fn run(args: Args) -> Result<()> {
-    let providers = super::one_provider_each(&args.groups)?;
+    let groups = match args.groups.is_empty() {
+        true => groups::find_all(&USUAL_GROUPS)?,
+        false => groups::find_all(&args.groups)?,
+    };
+    let sites = match &args.connect {
+        Some(address) => remote_sites(address, &groups, &args).await?,
+        None => own_sites(&groups, &args.certificates)?,
+    };
     let mut benches = Vec::new();
-    for certificate in [Algorithm::Ecdsa, Algorithm::Rsa] {
-        if args.certificates.contains(&certificate) {
-            let identity = Identity::temporary(certificate)?;
-            for provider in &providers {
-                benches.push(Bench::new(Site::start(provider, &identity)?, certificate));
-            }
+    for site in sites {
+        let group = groups::name(site.group);
+        let bench = Bench::new(site, args.seconds, args.clients).await;
+        let bench = bench.with_context(|| group.clone())?;
+        if bench.clients < args.clients {
+            output::note(format_args!(
+                "warning: {group} runs with {} of the {} clients; more would outlast --seconds",
+                bench.clients, args.clients
+            ));
         }
+        benches.push(bench);
     }
 
     // The rows take turns, so that a change in the machine's speed touches them all alike.
-    let progress = output::progress(u64::from(ROUNDS) * benches.len() as u64);
-    for _ in 0..ROUNDS {
-        for bench in &mut benches {
-            let group = super::name(bench.site.group());
+    let progress = output::progress(benches.iter().map(|bench| u64::from(bench.rounds)).sum());
+    for round in 0..ROUNDS {
+        for bench in benches.iter_mut().filter(|bench| round < bench.rounds) {
+            let group = groups::name(bench.site.group);
             progress.set_message(group.clone());
-            bench
-                .round(args.seconds / ROUNDS, args.clients)
-                .await
-                .context(group)?;
+            bench.round().await.context(group)?;
             progress.inc(1);
         }
     }
     drop(progress);
 
-    let rows = benches
-        .into_iter()
-        .map(Bench::into_row)
-        .collect::<Result<Vec<_>>>()?;
+    let rows: Vec<_> = benches.into_iter().map(Bench::into_row).collect();
     match args.json {
         true => output::json(&serde_json::json!({ "clients": args.clients, "results": rows })),
-        false => output::line(table(&rows)),
+        false => output::line(row::table(&rows, args.connect.is_none())),
     }
 }
 
-const BASELINE: &str = "X25519";
 /// Today's groups, then the paper's.
 const USUAL_GROUPS: [&str; 13] = [
     BASELINE,
@@ -90,12 +111,38 @@ const USUAL_GROUPS: [&str; 13] = [
     "p256_newhope",
     "p256_frodo16-recommended",
 ];
-const PAGE_BYTES: [usize; 4] = [1, 1 << 10, 10 << 10, 100 << 10];
-/// The page of 1 KiB, with which latency is measured and groups are compared.
-const USUAL_PAGE: usize = 1;
-/// The paper's load, as a share of the most that the server can do.
-const LOAD: f64 = 0.7;
-const ROUNDS: u32 = 7;
+
+fn own_sites(groups: &[NamedGroup], certificates: &[Algorithm]) -> Result<Vec<Site>> {
+    let mut sites = Vec::new();
+    for key in [Algorithm::Ecdsa, Algorithm::Rsa] {
+        if certificates.contains(&key) {
+            let identity = Identity::temporary(key)?;
+            for &group in groups {
+                sites.push(Site::start(group, &identity, key)?);
+            }
+        }
+    }
+    Ok(sites)
+}
+
+async fn remote_sites(address: &Address, groups: &[NamedGroup], args: &Args) -> Result<Vec<Site>> {
+    let server = Arc::new(Remote::find(address, args.sni.as_deref(), &args.path).await?);
+    let mut sites = Vec::new();
+    for &group in groups {
+        let failed = || format!("no handshake with {address} in {}", groups::name(group));
+        match Site::connect(server.clone(), group).with_context(failed) {
+            Err(error) if args.groups.is_empty() => {
+                output::note(format_args!("left out: {error:#}"))
+            }
+            site => sites.push(site?),
+        }
+    }
+    ensure!(
+        !sites.is_empty(),
+        "{address} made no handshake in any of the groups"
+    );
+    Ok(sites)
+}
 
 fn parse_seconds(text: &str) -> Result<Duration, &'static str> {
     match text.parse() {
@@ -104,117 +151,11 @@ fn parse_seconds(text: &str) -> Result<Duration, &'static str> {
     }
 }
 
-/// A row's samples so far.
-struct Bench {
-    site: Site,
-    certificate: Algorithm,
-    rates: [Vec<f64>; 4],
-    idle: Vec<Duration>,
-    loaded: Vec<Duration>,
-}
-
-#[derive(Serialize)]
-struct Row {
-    group: String,
-    certificate: Algorithm,
-    throughput: [Throughput; 4],
-    idle_latency_ns: u64,
-    loaded_latency_ns: u64,
-    handshake_bytes: usize,
-}
-
-#[derive(Serialize)]
-struct Throughput {
-    page_bytes: usize,
-    connections_per_second: f64,
-}
-
-impl Bench {
-    fn new(site: Site, certificate: Algorithm) -> Self {
-        Self {
-            site,
-            certificate,
-            rates: Default::default(),
-            idle: Vec::new(),
-            loaded: Vec::new(),
-        }
+/// It goes into a request's first line, which a space or a line break would end.
+fn parse_path(text: &str) -> Result<String, &'static str> {
+    let is_plain = text.bytes().all(|byte| byte.is_ascii_graphic());
+    match is_plain && text.starts_with('/') && text.contains("{}") {
+        true => Ok(text.into()),
+        false => Err("expected a path without spaces that holds {}, such as /pages/{}.html"),
     }
-
-    async fn round(&mut self, time: Duration, clients: u32) -> Result<()> {
-        let page = PAGE_BYTES[USUAL_PAGE];
-        self.idle
-            .extend(self.site.latencies(page, time, 1, None).await?);
-        for (rates, page) in self.rates.iter_mut().zip(PAGE_BYTES) {
-            rates.push(self.site.throughput(page, time, clients).await?);
-        }
-        let pace = LOAD * median(&mut self.rates[USUAL_PAGE]);
-        self.loaded
-            .extend(self.site.latencies(page, time, clients, Some(pace)).await?);
-        Ok(())
-    }
-
-    fn into_row(mut self) -> Result<Row> {
-        Ok(Row {
-            group: super::name(self.site.group()),
-            certificate: self.certificate,
-            throughput: std::array::from_fn(|page| Throughput {
-                page_bytes: PAGE_BYTES[page],
-                connections_per_second: median(&mut self.rates[page]),
-            }),
-            idle_latency_ns: median(&mut self.idle).as_nanos() as u64,
-            loaded_latency_ns: median(&mut self.loaded).as_nanos() as u64,
-            handshake_bytes: self.site.handshake_bytes()?,
-        })
-    }
-}
-
-fn median<T: Copy + PartialOrd>(samples: &mut [T]) -> T {
-    samples.sort_by(|a, b| a.partial_cmp(b).unwrap_or(std::cmp::Ordering::Equal));
-    samples[samples.len() / 2]
-}
-
-fn table(rows: &[Row]) -> String {
-    let usual_rate = |row: &Row| row.throughput[USUAL_PAGE].connections_per_second;
-    let cells = rows.iter().map(|row| {
-        let baseline = rows
-            .iter()
-            .find(|other| other.group == BASELINE && other.certificate == row.certificate);
-        let certificate = match row.certificate {
-            Algorithm::Ecdsa => "ECDSA",
-            Algorithm::Rsa => "RSA-3072",
-        };
-        let mut cells = vec![row.group.clone(), certificate.into()];
-        cells.extend(
-            row.throughput
-                .iter()
-                .map(|page| format!("{:.0}", page.connections_per_second)),
-        );
-        cells.push(baseline.map_or("-".into(), |baseline| {
-            format!("{:.2}", usual_rate(row) / usual_rate(baseline))
-        }));
-        cells.extend(
-            [row.idle_latency_ns, row.loaded_latency_ns]
-                .map(|ns| format!("{:.2}", ns as f64 / 1e6)),
-        );
-        cells.push(row.handshake_bytes.to_string());
-        cells
-    });
-    let headings = [
-        "group",
-        "certificate",
-        ">1 B",
-        ">1 KiB",
-        ">10 KiB",
-        ">100 KiB",
-        ">of X25519",
-        ">idle ms",
-        ">loaded ms",
-        ">handshake B",
-    ];
-    format!(
-        "{}\n\nConnections a second for each page size. The ratio and the latencies are for 1 KiB;\n\
-         \"loaded\" is at {:.0} % of that rate.",
-        output::table(&headings, cells),
-        100.0 * LOAD,
-    )
 }

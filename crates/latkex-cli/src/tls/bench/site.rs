@@ -1,154 +1,170 @@
-//! A server on loopback with one group and one certificate, and the clients that call it.
+//! A server with one group and one certificate, and one connection to it.
 
+use std::io::ErrorKind;
 use std::net::{Ipv4Addr, SocketAddr};
 use std::sync::Arc;
-use std::time::Duration;
 
-use anyhow::{Context, Result, ensure};
-use rustls::client::Resumption;
-use rustls::crypto::CryptoProvider;
-use rustls::{
-    ClientConfig, ClientConnection, Connection, NamedGroup, RootCertStore, ServerConfig,
-    ServerConnection,
-};
-use tokio::io::{AsyncBufReadExt, AsyncWriteExt};
+use anyhow::{Context, Result, anyhow, ensure};
+use rustls::pki_types::ServerName;
+use rustls::{ClientConfig, ClientConnection, NamedGroup, RootCertStore};
+use tokio::io::{AsyncBufReadExt, AsyncReadExt, AsyncWriteExt};
 use tokio::net::TcpStream;
-use tokio::task::JoinSet;
-use tokio::time::{Instant, sleep_until, timeout};
+use tokio::time::timeout;
 use tokio_rustls::TlsConnector;
 
-use crate::tls::identity::{HOST, Identity};
-use crate::tls::{self, PATIENCE, server};
+use crate::net::{self, Address};
+use crate::tls::client::{self, AnyServer, Trust};
+use crate::tls::groups;
+use crate::tls::identity::{Algorithm, HOST, Identity};
+use crate::tls::server::{self, PATIENCE};
+
+/// Where `tls serve` has a page of each size.
+pub(super) const USUAL_PATH: &str = "/bytes/{}";
+
+/// Another program's server.
+pub(super) struct Remote {
+    address: SocketAddr,
+    name: ServerName<'static>,
+    /// For the `Host` header.
+    authority: String,
+    /// A page's size takes the place of `{}`.
+    path: String,
+}
+
+impl Remote {
+    /// Takes the first of the host's addresses that accepts a connection.
+    pub(super) async fn find(address: &Address, sni: Option<&str>, path: &str) -> Result<Self> {
+        let name = client::server_name(sni.unwrap_or(address.host()))?;
+        let mut failure = anyhow!("the name has no address");
+        for candidate in address.resolve().await? {
+            match timeout(PATIENCE, TcpStream::connect(candidate)).await {
+                Ok(Ok(_)) => {
+                    return Ok(Self {
+                        address: candidate,
+                        name,
+                        authority: sni.map_or(address.to_string(), |sni| {
+                            format!("{sni}:{}", address.port())
+                        }),
+                        path: path.into(),
+                    });
+                }
+                Ok(Err(error)) => failure = error.into(),
+                Err(error) => failure = error.into(),
+            }
+        }
+        Err(failure.context(format!("cannot connect to {address}")))
+    }
+}
 
 #[derive(Clone)]
 pub(super) struct Site {
-    address: SocketAddr,
+    server: Arc<Remote>,
     client: Arc<ClientConfig>,
-    server: Arc<ServerConfig>,
+    pub(super) group: NamedGroup,
+    /// The kind of its key, as in the JSON.
+    pub(super) certificate: &'static str,
+    /// The TLS records of one handshake, in both directions.
+    pub(super) handshake_bytes: usize,
 }
 
 impl Site {
-    /// The server runs until the program ends.
-    pub(super) fn start(provider: &Arc<CryptoProvider>, identity: &Identity) -> Result<Self> {
+    /// Starts a server of our own on loopback, which runs until the program ends.
+    pub(super) fn start(group: NamedGroup, identity: &Identity, key: Algorithm) -> Result<Self> {
+        let config = server::config(groups::server_provider(&[group], false)?.into(), identity)?;
+        let listener =
+            net::listen_on((Ipv4Addr::LOCALHOST, 0).into()).context("cannot listen on loopback")?;
+        let server = Remote {
+            address: listener.local_addr()?,
+            name: HOST.try_into()?,
+            authority: HOST.into(),
+            path: USUAL_PATH.into(),
+        };
+        tokio::spawn(server::serve(listener, config));
+
         let mut roots = RootCertStore::empty();
         roots.add(identity.chain[0].clone())?;
-        let builder = tls::client_builder(provider.clone())?;
-        let mut client = builder.with_root_certificates(roots).with_no_client_auth();
-        client.resumption = Resumption::disabled();
-
-        let listener =
-            server::listen((Ipv4Addr::LOCALHOST, 0).into()).context("cannot listen on loopback")?;
-        let site = Self {
-            address: listener.local_addr()?,
-            client: client.into(),
-            server: server::config(provider.clone(), identity)?,
+        let mut site = Self::meet(server.into(), group, Trust::Only(roots))?;
+        site.certificate = match key {
+            Algorithm::Ecdsa => "ecdsa",
+            Algorithm::Rsa => "rsa",
         };
-        tokio::spawn(server::serve(listener, site.server.clone()));
         Ok(site)
     }
 
-    pub(super) fn group(&self) -> NamedGroup {
-        tls::only_group(self.client.crypto_provider())
+    pub(super) fn connect(server: Arc<Remote>, group: NamedGroup) -> Result<Self> {
+        let any = Arc::new(AnyServer::default());
+        let mut site = Self::meet(server, group, Trust::Anyone(any.clone()))?;
+        site.certificate = match any.signature.get().copied().map(u16::from) {
+            Some(0x0403 | 0x0503 | 0x0603 | 0x081A..=0x081C) => "ecdsa",
+            Some(0x0804..=0x0806 | 0x0809..=0x080B) => "rsa",
+            Some(0x0807 | 0x0808) => "eddsa",
+            _ => site.certificate,
+        };
+        Ok(site)
     }
 
-    /// Connections a second, from clients that never pause.
-    pub(super) async fn throughput(
-        &self,
-        page: usize,
-        time: Duration,
-        clients: u32,
-    ) -> Result<f64> {
-        let start = Instant::now();
-        let connections = self.latencies(page, time, clients, None).await?.len();
-        Ok(connections as f64 / start.elapsed().as_secs_f64())
-    }
-
-    /// The time that each connection took, from before TCP's handshake to the page's end.
-    ///
-    /// With a `pace`, the clients take turns to start that many connections a second. Each client
-    /// makes at least one.
-    pub(super) async fn latencies(
-        &self,
-        page: usize,
-        time: Duration,
-        clients: u32,
-        pace: Option<f64>,
-    ) -> Result<Vec<Duration>> {
-        let (start, mut tasks) = (Instant::now(), JoinSet::new());
-        let gap = pace.map(|pace| Duration::from_secs_f64(pace.recip()));
-        for client in 0..clients {
-            let site = self.clone();
-            tasks.spawn(async move {
-                let mut latencies = Vec::new();
-                for turn in (client..).step_by(clients as usize) {
-                    let due = gap.map_or(Duration::ZERO, |gap| gap * turn);
-                    if turn != client && due.max(start.elapsed()) >= time {
-                        break;
-                    }
-                    if due > start.elapsed() {
-                        sleep_until(start + due).await;
-                    }
-                    let began = Instant::now();
-                    timeout(PATIENCE, site.fetch(page))
-                        .await
-                        .context("a connection took over 10 s")??;
-                    latencies.push(began.elapsed());
+    /// Makes a first handshake, and counts its bytes. It blocks this thread, which runs no server.
+    fn meet(server: Arc<Remote>, group: NamedGroup, trust: Trust) -> Result<Self> {
+        let client = Arc::new(client::config(&[group], trust)?);
+        let mut socket = std::net::TcpStream::connect_timeout(&server.address, PATIENCE)?;
+        socket.set_read_timeout(Some(PATIENCE))?;
+        socket.set_write_timeout(Some(PATIENCE))?;
+        let mut connection = ClientConnection::new(client.clone(), server.name.clone())?;
+        let mut handshake_bytes = 0;
+        while connection.is_handshaking() || connection.wants_write() {
+            let (read, written) = match connection.complete_io(&mut socket) {
+                Err(error) if error.kind() == ErrorKind::WouldBlock => {
+                    Err(ErrorKind::TimedOut.into())
                 }
-                anyhow::Ok(latencies)
-            });
+                outcome => outcome,
+            }?;
+            handshake_bytes += read + written;
         }
-        let each: Result<Vec<_>> = tasks.join_all().await.into_iter().collect();
-        Ok(each?.concat())
+        Ok(Self {
+            server,
+            client,
+            group,
+            certificate: "other",
+            handshake_bytes,
+        })
     }
 
-    /// The TLS records of one handshake, in both directions.
-    pub(super) fn handshake_bytes(&self) -> Result<usize> {
-        let mut from: Connection =
-            ClientConnection::new(self.client.clone(), HOST.try_into()?)?.into();
-        let mut to: Connection = ServerConnection::new(self.server.clone())?.into();
-        let mut total = 0;
-        while from.wants_write() {
-            let mut flight = Vec::new();
-            while from.wants_write() {
-                total += from.write_tls(&mut flight)?;
-            }
-            let mut unread = &flight[..];
-            while !unread.is_empty() {
-                to.read_tls(&mut unread)?;
-                to.process_new_packets()?;
-            }
-            std::mem::swap(&mut from, &mut to);
-        }
-        Ok(total)
-    }
-
-    /// One whole connection, which must use the right group and bring the whole page.
-    async fn fetch(&self, page: usize) -> Result<()> {
-        let socket = TcpStream::connect(self.address).await?;
+    /// One whole connection, which must bring the whole page. The client offers no other group.
+    pub(super) async fn fetch(&self, page: usize) -> Result<()> {
+        const MOST_HEAD_BYTES: u64 = 64 << 10;
+        let Remote {
+            address,
+            name,
+            authority,
+            path,
+        } = &*self.server;
+        let socket = TcpStream::connect(address).await?;
         socket.set_nodelay(true)?;
         let connector = TlsConnector::from(self.client.clone());
-        let mut stream = connector.connect(HOST.try_into()?, socket).await?;
-        let group = stream
-            .get_ref()
-            .1
-            .negotiated_key_exchange_group()
-            .map(|group| group.name());
-        ensure!(group == Some(self.group()), "the handshake used {group:?}");
+        let mut stream = connector.connect(name.clone(), socket).await?;
 
-        let request = format!("GET /bytes/{page} HTTP/1.1\r\nHost: {HOST}\r\n\r\n");
+        // In HTTP/1.0, a page is never chunked, and ends with the connection.
+        let path = path.replace("{}", &page.to_string());
+        let request = format!("GET {path} HTTP/1.0\r\nHost: {authority}\r\n\r\n");
         stream.write_all(request.as_bytes()).await?;
         stream.flush().await?;
-        let mut head = Vec::new();
+        let (mut stream, mut head) = (stream.take(MOST_HEAD_BYTES), Vec::new());
         while !head.ends_with(b"\r\n\r\n") {
-            ensure!(
-                stream.read_until(b'\n', &mut head).await? > 0,
-                "the answer has no head"
-            );
+            let read = stream.read_until(b'\n', &mut head).await?;
+            ensure!(read > 0, "the answer to GET {path} is not HTTP");
         }
-        let received = tokio::io::copy_buf(&mut stream, &mut tokio::io::sink()).await?;
+        let is_ok = head.starts_with(b"HTTP/1.") && head.get(8..12) == Some(b" 200");
+
+        // A byte more shows a page that is too long.
+        stream.set_limit(page as u64 + 1);
+        match tokio::io::copy_buf(&mut stream, &mut tokio::io::sink()).await {
+            // Many servers close without TLS's farewell.
+            Err(error) if error.kind() != ErrorKind::UnexpectedEof => return Err(error.into()),
+            _ => {}
+        }
         ensure!(
-            head.starts_with(b"HTTP/1.1 200") && received == page as u64,
-            "the server did not send the page of {page} bytes"
+            is_ok && stream.limit() == 1,
+            "the server must answer GET {path} with status 200 and exactly {page} bytes; see --path"
         );
         Ok(())
     }
