@@ -9,11 +9,11 @@ use crate::error::{Error, check, invalid};
 /// An LWE problem: find the secret `s` from `A·s + e mod q`.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Instance {
-    n: u32,
-    q: Modulus,
-    secret: Distribution,
-    error: Distribution,
-    samples: Option<u64>,
+    pub(crate) n: u32,
+    pub(crate) q: Modulus,
+    pub(crate) secret: Distribution,
+    pub(crate) error: Distribution,
+    pub(crate) samples: Option<u64>,
 }
 
 impl Instance {

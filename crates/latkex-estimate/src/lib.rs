@@ -1,13 +1,17 @@
 //! What a lattice key exchange costs to break and how often it fails, from its numbers alone.
 //!
-//! - [`Lwe`]: the core-SVP cost of the primal and dual attacks.
+//! - [`Instance`]: an LWE problem, and the core-SVP cost of the primal and dual attacks on it.
+//!   [`Lwe`] is the short form for one whose secret is drawn as its error is.
+//! - [`gates`]: the cost of four attacks in logic gates, as the lattice estimator counts it.
+//! - [`sizing`]: the largest modulus or the least dimension for a security level.
 //! - [`Exchange`]: the chance that two honest parties end with different keys.
 //! - [`renyi`]: how far a noise table is from a Gaussian, and the closest table for a bit budget.
 //! - [`search`]: the parameters with the least bandwidth for a goal.
 //! - `Estimate` and `Rating`, with the feature `catalog`: all of this for a scheme of `latkex`.
 //!
 //! Core-SVP counts one call to a sieve and nothing else. It is a conservative scale for comparing
-//! schemes, not a NIST category, and it leaves out hybrid, algebraic and combinatorial attacks.
+//! schemes, not a NIST category. Both scales leave out primal hybrid, algebraic and combinatorial
+//! attacks.
 //!
 //! ```
 //! use latkex_estimate::{Attacker, Decoding, Exchange, Lwe, Model, Noise};
@@ -27,6 +31,7 @@ mod core_svp;
 mod distribution;
 mod error;
 mod failure;
+pub mod gates;
 mod instance;
 mod interval;
 mod lwe;
@@ -35,6 +40,7 @@ mod noise;
 mod rating;
 pub mod renyi;
 pub mod search;
+pub mod sizing;
 
 pub use attack::{Attack, Attacker, Attacks, Model, WEAK_BELOW_BLOCK_SIZE};
 pub use distribution::Distribution;

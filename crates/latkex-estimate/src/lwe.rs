@@ -56,11 +56,24 @@ impl Lwe {
     ///
     /// Refuses noise so wide that the secret is not the shortest solution of the equations.
     pub fn attacks(&self, model: Model) -> Result<Attacks, Error> {
-        let q = match self.q as u64 {
-            whole if whole as f64 == self.q => Modulus::from(u128::from(whole)),
-            _ => Modulus::from_log2(self.q.log2()),
+        Instance::from(*self).attacks(model)
+    }
+}
+
+impl From<Lwe> for Instance {
+    fn from(lwe: Lwe) -> Self {
+        let q = match lwe.q as u64 {
+            whole if whole as f64 == lwe.q => Modulus::from(u128::from(whole)),
+            _ => Modulus::from_log2(lwe.q.log2()),
         };
-        let noise = Distribution::Gaussian { sigma: self.sigma };
-        Instance::new(self.n, q, noise, noise, Some(self.samples.into()))?.attacks(model)
+        let noise = Distribution::Gaussian { sigma: lwe.sigma };
+        // Every limit of an `Lwe` is within those of an `Instance`.
+        Self {
+            n: lwe.n,
+            q,
+            secret: noise,
+            error: noise,
+            samples: Some(lwe.samples.into()),
+        }
     }
 }

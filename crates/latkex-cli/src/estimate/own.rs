@@ -92,7 +92,7 @@ pub(super) fn report(args: &OwnArgs, options: &NoiseOptions, model: Model) -> Re
             .map_err(refusal)?;
     }
     Ok(Report {
-        estimate: part.into(),
+        estimate: latkex_estimate::Estimate::of_part(part, None),
         simulation: None,
     })
 }

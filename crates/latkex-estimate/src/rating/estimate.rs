@@ -53,6 +53,16 @@ impl Estimate {
         })
     }
 
+    /// Rates a scheme that is not in the catalog, and whose raw key has `key_bits`.
+    pub fn of_part(part: Part, key_bits: Option<u32>) -> Self {
+        Self {
+            entry: None,
+            model: part.model,
+            rating: Rating::of_parts([&part].into_iter(), key_bits),
+            parts: vec![part],
+        }
+    }
+
     /// The scheme, unless the estimate was made from a bare [`Part`].
     pub fn entry(&self) -> Option<&'static Entry> {
         self.entry
@@ -84,16 +94,5 @@ impl Estimate {
         let reduced = |part: &Part| part.post_reduction(part.attacks().bits(attacker));
         let least_reduced = self.parts.iter().filter_map(reduced).reduce(f64::min)?;
         Some((least_reduced as u32).min(self.rating?.lattice_bits(attacker)))
-    }
-}
-
-impl From<Part> for Estimate {
-    fn from(part: Part) -> Self {
-        Self {
-            entry: None,
-            model: part.model,
-            rating: Rating::of_parts([&part].into_iter(), None),
-            parts: vec![part],
-        }
     }
 }

@@ -7,6 +7,7 @@ use super::estimate::Estimate;
 use super::part::Part;
 use crate::attack::{ATTACKERS, Attack, Attacker, Model};
 use crate::failure::Failure;
+use crate::gates::{Cost, Costs, Method};
 use crate::instance::Instance;
 
 impl Estimate {
@@ -26,8 +27,10 @@ impl Estimate {
             "lattice_classical_bits": rating.map(|rating| rating.lattice_bits(Attacker::Classical)),
             "lattice_quantum_bits": rating.map(|rating| rating.lattice_bits(Attacker::Quantum)),
             "key_bits": rating.and_then(|rating| rating.key_bits),
+            "gate_bits": rating.and_then(|rating| rating.gate_bits),
             "post_reduction": levels(|attacker| self.post_reduction_bits(attacker)),
             "weak": rating.map(|rating| rating.is_weak()),
+            "broken": entry.map(Entry::is_broken),
             "nist_category": entry.and_then(Entry::nist_category),
             "warning": entry.and_then(Entry::warning),
             "parts": self.parts().iter().map(part).collect::<Value>(),
@@ -47,6 +50,31 @@ impl Instance {
             "samples": self.samples(),
         })
     }
+}
+
+impl Costs {
+    /// Each attack under its name, with `null` for one that does not work.
+    pub fn to_json(&self) -> Value {
+        let named = |&method: &Method| (method.to_string(), self.get(method).map(cost));
+        Method::ALL.iter().map(named).collect()
+    }
+}
+
+fn cost(cost: Cost) -> Value {
+    let log2_rop = (cost.log2_rop * 1e4).round() / 1e4;
+    let mut json = json!({ "log2_rop": log2_rop, "beta": cost.beta, "d": cost.d });
+    for (name, setting) in [
+        ("eta", cost.eta),
+        ("m", cost.m),
+        ("zeta", cost.zeta),
+        ("t", cost.t),
+        ("p", cost.p),
+    ] {
+        if let Some(setting) = setting {
+            json[name] = setting.into();
+        }
+    }
+    json
 }
 
 fn part(part: &Part) -> Value {

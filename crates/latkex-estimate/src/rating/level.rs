@@ -4,10 +4,11 @@ use latkex::catalog::Entry;
 use rayon::prelude::*;
 
 use super::parameters::{lattice_parts, shortest_key};
-use super::part::Part;
+use super::part::{Part, gate_bits};
 use crate::attack::{Attacker, Attacks, Model};
 use crate::error::Error;
 use crate::failure::Failure;
+use crate::instance::Instance;
 
 /// What a scheme costs to break, and how often it fails.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -19,6 +20,9 @@ pub struct Rating {
     pub failure: Failure,
     /// The length of the shortest raw key in it, if it agrees on one.
     pub key_bits: Option<u32>,
+    /// log₂ of the [gates](crate::gates) of the cheapest attack on any part, by the wide search.
+    /// Every lattice scheme in the catalog has one.
+    pub gate_bits: Option<u32>,
 }
 
 impl Rating {
@@ -28,6 +32,15 @@ impl Rating {
             attacks,
             failure,
             key_bits,
+            gate_bits: None,
+        }
+    }
+
+    /// Adds the gate count of its lattice problem, which takes some milliseconds.
+    pub fn with_gates(self, instance: &Instance) -> Self {
+        Self {
+            gate_bits: gate_bits(instance),
+            ..self
         }
     }
 
@@ -92,10 +105,16 @@ impl Rating {
         key_bits: Option<u32>,
     ) -> Option<Self> {
         let weakest = parts.clone().min_by(|a, b| a.by_level(b))?;
+        let gate_bits = parts.clone().filter_map(|part| part.gate_bits).min();
         // A failure rate that is not known may be anything up to 1.
         let failures = parts.map(|part| part.failure().unwrap_or(Failure::AtMost(0.0)));
         let failure = failures.fold(Failure::Never, Failure::or);
-        Some(Self::new(weakest.attacks(), failure, key_bits))
+        Some(Self {
+            attacks: weakest.attacks(),
+            failure,
+            key_bits,
+            gate_bits,
+        })
     }
 
     fn capped_bits(&self, attacker: Attacker) -> u32 {

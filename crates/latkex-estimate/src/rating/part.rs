@@ -8,6 +8,7 @@ use super::parameters;
 use crate::attack::{Attacker, Attacks, Model};
 use crate::error::Error;
 use crate::failure::Failure;
+use crate::gates::Search;
 use crate::instance::Instance;
 use crate::noise::Noise;
 use crate::renyi::Divergence;
@@ -20,6 +21,7 @@ pub struct Part {
     pub(super) model: Model,
     attacks: Attacks,
     failure: Option<Failure>,
+    pub(super) gate_bits: Option<u32>,
     /// The noise table's divergence, and how many draws it counts for.
     reduction: Option<(Divergence, u32)>,
 }
@@ -33,6 +35,7 @@ impl Part {
             model,
             attacks: instance.attacks(model)?,
             failure: None,
+            gate_bits: None,
             reduction: None,
         })
     }
@@ -88,10 +91,12 @@ impl Part {
         model: Model,
     ) -> Result<Self, Error> {
         let exchange = parameters::exchange(numbers)?;
+        let instance = parameters::instance(numbers)?;
         let part = Self {
+            gate_bits: gate_bits(&instance),
             entry: Some(entry),
             failure: Some(exchange.map_or(Failure::Never, |exchange| exchange.failure())),
-            ..Self::new(parameters::instance(numbers)?, model)?
+            ..Self::new(instance, model)?
         };
         match parameters::table_draws(numbers).filter(|_| model == Model::Frodo) {
             Some(draws) => part.with_table(&parameters::noise(numbers)?, draws),
@@ -104,4 +109,8 @@ impl Part {
         let [ours, theirs] = [self, other].map(|part| part.attacks.bits(Attacker::Classical));
         ours.total_cmp(&theirs)
     }
+}
+
+pub(super) fn gate_bits(instance: &Instance) -> Option<u32> {
+    Some(instance.gates(Search::Wide).ok()?.cheapest().log2_rop as u32)
 }

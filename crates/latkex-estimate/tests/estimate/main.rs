@@ -3,9 +3,12 @@
 mod attacks;
 mod convolution;
 mod failure;
+mod gates;
+mod instances;
 mod refusals;
 mod renyi;
 mod search;
+mod sizing;
 
 use latkex_estimate::Noise;
 
