@@ -1,17 +1,33 @@
 //! Elliptic-curve Diffie-Hellman from libraries: the baselines, and the classical half of hybrids.
+//!
+//! Each curve has a portable library, which also does every check of a point. Where it can run, the
+//! assembly in `graviola` does the multiplications.
 
 mod nist;
 mod x25519;
 
+cfg_if::cfg_if! {
+    if #[cfg(all(
+        feature = "std",
+        any(target_arch = "x86_64", all(target_arch = "aarch64", target_endian = "little"))
+    ))] {
+        mod assembly;
+        pub(crate) use assembly::{P256, P384, X25519};
+    } else {
+        pub(crate) use {nist::P256, nist::P384, x25519::X25519};
+    }
+}
+
 use alloc::vec::Vec;
 use core::marker::PhantomData;
 
-pub(crate) use nist::{P256, P384, P521};
-pub(crate) use x25519::X25519;
+pub(crate) use nist::P521;
 
 use crate::model::exchange::{ExchangeCore, FIRST, REPLY};
 use crate::model::random::Random;
 use crate::{Error, Result, SecretBytes};
+
+const CHECKED: &str = "the caller checked the scalar and the point";
 
 /// A curve, on encoded scalars and points of the stated sizes.
 pub(crate) trait Curve: 'static {

@@ -8,7 +8,7 @@ use p256::elliptic_curve::array::typenum::Unsigned;
 use p256::elliptic_curve::sec1::{FromSec1Point, ModulusSize, ToSec1Point};
 use p256::elliptic_curve::{CurveArithmetic, PublicKey, SecretKey, ecdh};
 
-use super::Curve;
+use super::{CHECKED, Curve};
 use crate::{Error, Result, SecretBytes};
 
 pub(crate) struct Nist<C>(PhantomData<C>);
@@ -65,5 +65,3 @@ impl<C: NistCurve> Curve for Nist<C> {
         SecretBytes::joined(&[shared.raw_secret_bytes()])
     }
 }
-
-const CHECKED: &str = "the caller checked the scalar and the point";

@@ -5,7 +5,7 @@ use alloc::vec::Vec;
 use latkex_arith::secret::declassify;
 use x25519_dalek::{PublicKey, StaticSecret};
 
-use super::Curve;
+use super::{CHECKED, Curve};
 use crate::{Error, Result, SecretBytes};
 
 pub(crate) struct X25519;
@@ -67,7 +67,7 @@ const LOW_ORDER: [(u128, u128); 7] = [
 ];
 
 fn array(bytes: &[u8]) -> &[u8; 32] {
-    bytes.try_into().expect("the caller checked the length")
+    bytes.try_into().expect(CHECKED)
 }
 
 #[cfg(test)]
