@@ -1,5 +1,6 @@
 //! Every library behind one interface, from bytes to bytes, for the race and the differential tests.
 
+pub mod exchanges;
 pub mod kems;
 pub mod timing;
 pub mod yardsticks;

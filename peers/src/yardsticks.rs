@@ -1,18 +1,23 @@
 //! The 2016 exchanges, and what the Frodo paper measured them against.
 
-use std::time::Duration;
-
 use aws_lc_rs::{agreement, rsa};
 use latkex::Exchange;
 
+use crate::exchanges::{Curve, Ours, runner};
 use crate::random;
 use crate::timing::{Runner, timed};
 
 /// The first is X25519, whose last step is the unit of the others: one agreement.
 pub fn all() -> Vec<(&'static str, Runner<'static>)> {
     vec![
-        ("X25519 (aws-lc-rs)", curve(&agreement::X25519)),
-        ("P-256 (aws-lc-rs)", curve(&agreement::ECDH_P256)),
+        (
+            "X25519 (aws-lc-rs)",
+            runner(const { &Curve(&agreement::X25519) }),
+        ),
+        (
+            "P-256 (aws-lc-rs)",
+            runner(const { &Curve(&agreement::ECDH_P256) }),
+        ),
         ("NTRU EES743EP1 (ntru)", ntru()),
         ("newhope (latkex)", exchange::<latkex::study::NewHope>()),
         (
@@ -49,42 +54,7 @@ pub fn rsa_3072() -> Runner<'static> {
 }
 
 fn exchange<E: Exchange>() -> Runner<'static> {
-    Box::new(|| {
-        let ((first, initiator), initiate) =
-            timed(|| E::initiate().expect("the system has randomness"));
-        let ((reply, sent), respond) = timed(|| E::respond(&first).expect("the message is valid"));
-        let (received, finish) =
-            timed(|| E::finish(initiator, &reply).expect("the reply is valid"));
-        assert_eq!(sent, received);
-        [initiate, respond, finish]
-    })
-}
-
-fn curve(algorithm: &'static agreement::Algorithm) -> Runner<'static> {
-    let generate = move || {
-        let key = agreement::PrivateKey::generate(algorithm).expect("keygen works");
-        (
-            key.compute_public_key()
-                .expect("it has one")
-                .as_ref()
-                .to_vec(),
-            key,
-        )
-    };
-    let agree = move |key: &agreement::PrivateKey, peer: &[u8]| {
-        let peer = agreement::UnparsedPublicKey::new(algorithm, peer);
-        agreement::agree(key, peer, (), |shared| Ok(shared.to_vec())).expect("the point is valid")
-    };
-    Box::new(move || -> [Duration; 3] {
-        let ((first, alice), initiate) = timed(generate);
-        let ((reply, sent), respond) = timed(|| {
-            let (reply, bob) = generate();
-            (reply, agree(&bob, &first))
-        });
-        let (received, finish) = timed(|| agree(&alice, &reply));
-        assert_eq!(sent, received);
-        [initiate, respond, finish]
-    })
+    runner(Box::leak(Box::new(Ours(E::entry()))))
 }
 
 fn ntru() -> Runner<'static> {

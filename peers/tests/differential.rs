@@ -1,6 +1,7 @@
 //! Our keys and ciphertexts against each peer's, both ways, valid and altered.
 
 use latkex_peers::Library;
+use latkex_peers::exchanges::{Parties, contests};
 use latkex_peers::kems::fields;
 
 /// `owner` makes the key and `sender` the ciphertext. Returns how many of the two could decapsulate.
@@ -70,6 +71,22 @@ fn every_peer_draws_the_modulus_check_where_we_do() {
                     "{}",
                     library.name()
                 );
+            }
+        }
+    }
+}
+
+#[test]
+fn every_hybrid_and_curve_agrees_with_its_peers_both_ways() {
+    for contest in contests() {
+        let scheme = contest.ours.0.name();
+        assert!(!contest.peers.is_empty(), "{scheme}");
+        for (name, peer) in &contest.peers {
+            let (ours, peer): (&dyn Parties, _) = (&contest.ours, &**peer);
+            for (initiator, responder) in [(ours, peer), (peer, ours)].repeat(20) {
+                let (first, finish) = initiator.initiate();
+                let (reply, sent) = responder.respond(&first);
+                assert_eq!(finish(&reply), sent, "{scheme} with {name}");
             }
         }
     }
