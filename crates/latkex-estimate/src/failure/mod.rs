@@ -23,6 +23,7 @@ pub struct Exchange {
     responder_noise: Noise,
     decoding: Decoding,
     positions: u32,
+    dropped_bits: u32,
 }
 
 impl Exchange {
@@ -48,6 +49,7 @@ impl Exchange {
             noise,
             decoding,
             positions,
+            dropped_bits: 0,
         })
     }
 
@@ -58,6 +60,30 @@ impl Exchange {
             responder_noise,
             ..self
         }
+    }
+
+    /// Frodo's round-and-truncate (Bos et al. 2016, §3.2): both messages are rounded to multiples
+    /// of `2^bits`, and the responder puts uniform noise in the place of the bits that it lacks.
+    ///
+    /// It needs [`Decoding::CrossRounding`], and a power of two for `q`.
+    pub fn with_dropped_bits(self, bits: u32) -> Result<Self, Error> {
+        let most = match self.decoding {
+            Decoding::CrossRounding { bits } if self.q.is_power_of_two() => {
+                self.q.ilog2() - bits - 2
+            }
+            _ if bits == 0 => 0,
+            _ => {
+                return Err(invalid(
+                    "drop",
+                    "needs cross-rounding, and a power of two for q",
+                ));
+            }
+        };
+        check("drop", bits, 0..=most)?;
+        Ok(Self {
+            dropped_bits: bits,
+            ..self
+        })
     }
 
     /// The chance of a wrong bit at one position, times the number of positions.
@@ -176,6 +202,14 @@ impl Exchange {
         let products = (product(&ours, std::slice::from_ref(&theirs)), 2 * self.n);
         Sum::new(match self.decoding {
             Decoding::Signal => vec![products, (Term::Sample(ours), 1), (Term::Sample(theirs), 1)],
+            Decoding::CrossRounding { .. } if self.dropped_bits > 0 => {
+                let [rounding, refill] = Law::rounding(self.dropped_bits);
+                vec![
+                    (product(&ours, &[theirs.clone(), rounding.clone()]), self.n),
+                    (product(&theirs, &[ours, rounding, refill]), self.n),
+                    (Term::Sample(theirs), 1),
+                ]
+            }
             Decoding::CrossRounding { .. } | Decoding::Rounding { .. } => {
                 vec![products, (Term::Sample(theirs), 1)]
             }

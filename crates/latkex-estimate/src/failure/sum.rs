@@ -119,6 +119,8 @@ pub(super) enum Law {
     Table(Vec<f64>),
     /// Too wide to tabulate, and taken as a continuous Gaussian.
     Wide { sigma: f64, bound: u64 },
+    /// Uniform on `count` integers in a row, whose middle is `mean`.
+    Uniform { count: u64, mean: f64 },
 }
 
 impl Law {
@@ -144,8 +146,20 @@ impl Law {
         Self::Table(chances)
     }
 
+    /// The error of rounding a uniform value to a multiple of `2^bits`, halves up; and its negation.
+    pub(super) fn rounding(bits: u32) -> [Self; 2] {
+        let count = 1 << bits;
+        [0.5, -0.5].map(|mean| Self::Uniform { count, mean })
+    }
+
     fn transform(&self, z: Complex64) -> Complex64 {
         match self {
+            Self::Uniform { .. } if z == Complex64::ZERO => Complex64::ONE,
+            // A geometric series, by sinh because 1 − e^z cancels for a tiny z.
+            &Self::Uniform { count, mean } => {
+                let (count, half) = (count as f64, z / 2.0);
+                (z * mean).exp() * (half * count).sinh() / (half.sinh() * count)
+            }
             Self::Wide { sigma, .. } => ((z * sigma).powi(2) / 2.0).exp(),
             Self::Table(chances) => {
                 // Horner's rule from both ends, so that only negligible terms can underflow.
@@ -161,7 +175,7 @@ impl Law {
     fn work(&self) -> u64 {
         match self {
             Self::Table(chances) => chances.len() as u64,
-            Self::Wide { .. } => 1,
+            Self::Wide { .. } | Self::Uniform { .. } => 1,
         }
     }
 
@@ -169,6 +183,7 @@ impl Law {
         match self {
             Self::Table(chances) => chances.len() as u128 / 2,
             Self::Wide { bound, .. } => u128::from(*bound),
+            Self::Uniform { count, .. } => u128::from(count / 2),
         }
     }
 
@@ -176,6 +191,7 @@ impl Law {
         match self {
             Self::Table(chances) => values(chances).map(|(x, chance)| chance * x * x).sum(),
             Self::Wide { sigma, .. } => sigma * sigma,
+            Self::Uniform { count, mean } => ((*count as f64).powi(2) - 1.0) / 12.0 + mean * mean,
         }
     }
 }

@@ -11,13 +11,15 @@ pub(super) fn candidates(goal: &Goal) -> Result<Vec<impl Candidate>, Error> {
         let noise = best_table(sigma, TABLE_BITS, TABLE_ORDER)?;
         let divergence = Divergence::new(&noise, sigma)?;
         for log2_q in 8..=16 {
-            candidates.extend((1..=(log2_q - 2).min(8)).rev().map(|bits| Frodo {
-                log2_q,
-                bits,
-                matrix: least_matrix(goal.key_bits.div_ceil(bits)),
-                sigma,
-                noise: noise.clone(),
-                divergence: divergence.clone(),
+            candidates.extend((1..=(log2_q - 2).min(8)).rev().filter_map(|bits| {
+                Some(Frodo {
+                    log2_q,
+                    bits,
+                    matrix: least_matrix(goal.key_bits.div_ceil(bits), goal.sides)?,
+                    sigma,
+                    noise: noise.clone(),
+                    divergence: divergence.clone(),
+                })
             }));
         }
     }
@@ -43,27 +45,41 @@ struct Frodo {
 
 impl Candidate for Frodo {
     fn complete(&self, goal: &Goal, max_bytes: u64) -> Option<Found> {
-        let too_large = |steps| {
-            steps * DIMENSION_STEP > MAX_DIMENSION
-                || self
-                    .message_bytes(steps * DIMENSION_STEP)
-                    .iter()
-                    .sum::<u64>()
-                    > max_bytes
+        let within_budget = |drop| {
+            let too_large = |steps| {
+                let n = steps * DIMENSION_STEP;
+                n > MAX_DIMENSION || self.message_bytes(n, drop).iter().sum::<u64>() > max_bytes
+            };
+            first_where(1..=MAX_DIMENSION / DIMENSION_STEP + 1, too_large) - 1
         };
-        let most = first_where(1..=MAX_DIMENSION / DIMENSION_STEP + 1, too_large) - 1;
+        // Dropping one more bit buys a larger n only if the next n could bear the loss.
+        let mut most = within_budget(0);
+        for drop in 1..=goal.most_dropped_bits {
+            if self
+                .reliable(goal, (most + 1) * DIMENSION_STEP, drop)
+                .is_none()
+            {
+                break;
+            }
+            most = within_budget(drop);
+        }
         let secure = |steps| self.secure(goal, steps * DIMENSION_STEP);
         // Estimates cost in proportion to n, so the dimension is approached from below.
         let mut enough = most.min(128);
         while secure(enough).is_none() {
-            if enough == most || self.reliable(goal, enough * DIMENSION_STEP).is_none() {
+            if enough == most || self.reliable(goal, enough * DIMENSION_STEP, 0).is_none() {
                 return None;
             }
             enough = most.min(2 * enough);
         }
         let n = DIMENSION_STEP * first_where(1..=enough, |steps| secure(steps).is_some());
+        let drops = 0..=goal.most_dropped_bits;
+        let (drop, failure) = drops
+            .map_while(|drop| Some((drop, self.reliable(goal, n, drop)?)))
+            .last()?;
         Some(Found {
-            failure: self.reliable(goal, n)?,
+            failure,
+            dropped_bits: drop,
             n,
             q: 1 << self.log2_q,
             noise: self.noise.clone(),
@@ -71,7 +87,7 @@ impl Candidate for Frodo {
             decoding: self.decoding(),
             matrix: Some(self.matrix),
             key_bits: self.bits * self.entries(),
-            message_bytes: self.message_bytes(n),
+            message_bytes: self.message_bytes(n, drop),
             attacks: self.secure(goal, n)?,
         })
     }
@@ -93,10 +109,11 @@ impl Frodo {
     }
 
     /// The failure probability at dimension `n`, if it is low enough.
-    fn reliable(&self, goal: &Goal, n: u32) -> Option<Failure> {
+    fn reliable(&self, goal: &Goal, n: u32, drop: u32) -> Option<Failure> {
         let (q, noise) = (1 << self.log2_q, self.noise.clone());
         let exchange = Exchange::new(n, q, noise, self.decoding(), self.entries()).ok()?;
-        Some(exchange.failure()).filter(|failure| failure.log2() <= goal.log2_failure)
+        Some(exchange.with_dropped_bits(drop).ok()?.failure())
+            .filter(|failure| failure.log2() <= goal.log2_failure)
     }
 
     fn decoding(&self) -> Decoding {
@@ -107,18 +124,23 @@ impl Frodo {
         self.matrix[0] * self.matrix[1]
     }
 
-    fn message_bytes(&self, n: u32) -> [u64; 2] {
+    fn message_bytes(&self, n: u32, drop: u32) -> [u64; 2] {
         let [first, second] = self
             .matrix
-            .map(|side| u64::from(n * side * self.log2_q) / 8);
+            .map(|side| u64::from(n * side) * u64::from(self.log2_q - drop) / 8);
         [first, second + u64::from(self.entries().div_ceil(8))]
     }
 }
 
-/// The sides with the least sum, and then the least product, that hold `entries`.
-fn least_matrix(entries: u32) -> [u32; 2] {
-    (1..=entries)
-        .map(|side| [side, entries.div_ceil(side)])
-        .min_by_key(|[a, b]| (a + b, a * b))
-        .unwrap_or([1, 1])
+/// The sides with the least sum, and then the least product, that hold `entries` and keep to the
+/// `given` ones.
+fn least_matrix(entries: u32, given: [Option<u32>; 2]) -> Option<[u32; 2]> {
+    match given {
+        [Some(columns), Some(rows)] => (columns * rows >= entries).then_some([columns, rows]),
+        [Some(columns), None] => Some([columns, entries.div_ceil(columns)]),
+        [None, Some(rows)] => Some([entries.div_ceil(rows), rows]),
+        [None, None] => (1..=entries)
+            .map(|side| [side, entries.div_ceil(side)])
+            .min_by_key(|[a, b]| (a + b, a * b)),
+    }
 }

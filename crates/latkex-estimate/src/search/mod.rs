@@ -28,6 +28,9 @@ pub struct Goal {
     log2_failure: f64,
     key_bits: u32,
     model: Model,
+    most_dropped_bits: u32,
+    /// `n̄` and `m̄`, where they are given.
+    sides: [Option<u32>; 2],
 }
 
 impl Goal {
@@ -48,6 +51,8 @@ impl Goal {
             log2_failure,
             key_bits,
             model: Model::default(),
+            most_dropped_bits: 0,
+            sides: [None; 2],
         })
     }
 
@@ -55,6 +60,27 @@ impl Goal {
     /// with its post-reduction level, as in the paper.
     pub fn with_model(self, model: Model) -> Self {
         Self { model, ..self }
+    }
+
+    /// Lets a Frodo-like set leave up to `bits` low bits of each entry unsent; see
+    /// [`Exchange::with_dropped_bits`](crate::Exchange::with_dropped_bits). They count against its
+    /// failure rate, and not towards its security.
+    pub fn with_truncation(self, bits: u32) -> Self {
+        Self {
+            most_dropped_bits: bits,
+            ..self
+        }
+    }
+
+    /// Fixes either side of a Frodo-like set's shared matrix. The first message grows with its
+    /// `columns`, `n̄`, and the reply with its `rows`, `m̄`.
+    pub fn with_sides(self, columns: Option<u32>, rows: Option<u32>) -> Result<Self, Error> {
+        check("columns", columns.unwrap_or(1), 1..=MAX_SIDE)?;
+        check("rows", rows.unwrap_or(1), 1..=MAX_SIDE)?;
+        Ok(Self {
+            sides: [columns, rows],
+            ..self
+        })
     }
 
     /// Searches `family` on all cores. Of equally small sets, the one that fails least wins, and
@@ -73,6 +99,8 @@ impl Goal {
         best.ok_or(Error::NothingFound)
     }
 }
+
+const MAX_SIDE: u32 = 4096;
 
 /// Which kind of exchange to search. Noise narrower than σ = 1 is never tried, because it invites
 /// attacks that core-SVP leaves out.
@@ -96,6 +124,7 @@ pub struct Found {
     sigma: f64,
     decoding: Decoding,
     matrix: Option<[u32; 2]>,
+    dropped_bits: u32,
     key_bits: u32,
     message_bytes: [u64; 2],
     attacks: Attacks,
@@ -131,6 +160,11 @@ impl Found {
     /// The sides `[n̄, m̄]` of the shared matrix of a Frodo-like set.
     pub fn matrix(&self) -> Option<[u32; 2]> {
         self.matrix
+    }
+
+    /// The low bits of each entry that are not sent: 0 without [`Goal::with_truncation`].
+    pub fn dropped_bits(&self) -> u32 {
+        self.dropped_bits
     }
 
     /// The length of the raw key.

@@ -49,6 +49,7 @@ impl Candidate for NewHope {
             noise,
             decoding,
             matrix: None,
+            dropped_bits: 0,
             key_bits: self.n / self.group,
             message_bytes: self.message_bytes(),
             attacks,
