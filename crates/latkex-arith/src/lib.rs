@@ -17,6 +17,8 @@ extern crate alloc;
 extern crate std;
 
 pub mod aes;
+#[cfg(feature = "study")]
+pub mod any;
 pub mod backend;
 #[cfg(feature = "study")]
 pub mod gaussian;

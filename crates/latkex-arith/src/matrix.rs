@@ -8,8 +8,12 @@ use crate::secret::{Buffer, Wiped};
 use crate::simd::{LANES, Simd, Vector, dispatch, vectors, vectors_mut};
 
 mod public;
+#[cfg(feature = "study")]
+mod stored;
 
 pub use public::{Generator, PublicMatrix};
+#[cfg(feature = "study")]
+pub use stored::{StoredMatrix, generate_and_discard};
 
 /// The short side of every matrix but `A`.
 pub const SHORT: usize = 8;

@@ -9,6 +9,8 @@ use crate::secret::Wiped;
 use crate::simd::{Simd, Vector, dispatch, vectors, vectors_mut};
 
 mod compress;
+#[cfg(feature = "study")]
+mod ding;
 mod dot;
 mod modular;
 mod ntt;

@@ -2,20 +2,28 @@
 //!
 //! None is standardised, about half rate below 100 classical bits, and some are broken. Each one's
 //! [catalog entry](crate::catalog::Entry::warning) says what is wrong with it.
+//!
+//! The papers' options are here too: [`OwnSet`] runs parameters of your own, [`CachingInitiator`]
+//! keeps a public element, and [`Presampled`] is ZZDSD's offline step.
 
 pub(crate) mod authenticated;
 pub(crate) mod bliss;
+mod caching;
 pub(crate) mod frodo16;
+mod kept;
 pub(crate) mod newhope;
 pub(crate) mod newhope_cca;
+mod own;
 pub(crate) mod ring_lwe;
 pub mod tls;
 pub(crate) mod zzdsd;
 
 pub use authenticated::*;
+pub use caching::CachingInitiator;
 pub use frodo16::*;
 pub use newhope::*;
 pub use newhope_cca::*;
+pub use own::{FrodoOptions, OwnNoise, OwnSet};
 pub use ring_lwe::*;
 pub use zzdsd::*;
 

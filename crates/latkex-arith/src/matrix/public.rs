@@ -117,7 +117,7 @@ impl Rows for ShakeRows {
     }
 }
 
-fn multiply(a: &dyn Rows, product: &mut Product) {
+pub(super) fn multiply(a: &dyn Rows, product: &mut Product) {
     if with_token!(|cpu| cpu.try_product(a, product)) {
         return;
     }

@@ -5,10 +5,11 @@ use alloc::vec::Vec;
 use core::marker::PhantomData;
 
 use latkex_arith::aes::Stream;
-use latkex_arith::matrix::{self, Generator, PublicMatrix, SHORT};
+use latkex_arith::matrix::{self, Generator, PublicMatrix, SHORT, StoredMatrix};
 use latkex_arith::pack::Layout;
 use latkex_arith::secret::{Buffer, Wiped, declassify};
 
+use super::kept::KeepsElement;
 use crate::model::Given;
 use crate::model::exchange::ExchangeCore;
 use crate::model::parameters::{Decoding, Noise, Parameters};
@@ -57,11 +58,9 @@ impl<V: Given<Set>> ExchangeCore for Frodo<V> {
     });
 
     fn initiate(random: &mut dyn Random) -> Result<(Vec<u8>, Self::State)> {
-        let (mut stream, mut seed) = (random.stream()?, [0; SEED_BYTES]);
-        stream.fill(&mut seed);
-        declassify(&mut seed, "it is sent in the first message");
-        let [s_transposed, e] = Self::noise(&mut stream, [Self::ENTRIES; 2]);
-        Ok((Self::first_message(seed, &s_transposed, e), s_transposed))
+        let (seed, s_transposed, mut b) = Self::draw_first(&mut random.stream()?);
+        Self::a(&seed).add_right_product(&s_transposed, &mut b);
+        Ok((Self::first_message(&seed, &b), s_transposed))
     }
 
     /// Every string of the right length is a first message.
@@ -71,6 +70,7 @@ impl<V: Given<Set>> ExchangeCore for Frodo<V> {
 
     fn respond(first: &[u8], random: &mut dyn Random) -> Result<(Vec<u8>, SecretBytes)> {
         Ok(Self::reply_to(
+            &Self::a(first),
             first,
             Self::noise(
                 &mut random.stream()?,
@@ -97,14 +97,14 @@ impl<V: Given<Set>> ExchangeCore for Frodo<V> {
     #[cfg(feature = "hazmat")]
     fn replay(given: &GivenNoise) -> Result<Transcript> {
         let n = Self::ENTRIES;
-        let [s, e, sp, ep, epp] = given.checked([n, n, n, n, SQUARE])?.map(Buffer::copied);
+        let [s, mut b, sp, ep, epp] = given.checked([n, n, n, n, SQUARE])?.map(Buffer::copied);
         let s_transposed = matrix::transposed(&s);
-        let first = Self::first_message(
-            *crate::model::error::sized("seed", given.seed)?,
-            &s_transposed,
-            e,
-        );
-        let (reply, responder) = Self::reply_to(&first, [sp, ep, epp]);
+        let seed = crate::model::error::sized::<SEED_BYTES>("seed", given.seed)?;
+        // Given noise may be of any size.
+        let a = PublicMatrix::new(Generator::Aes, *seed, V::SET.n);
+        a.add_right_product(&s_transposed, &mut b);
+        let first = Self::first_message(seed, &b);
+        let (reply, responder) = Self::reply_to(&a, &first, [sp, ep, epp]);
         let initiator = Self::finish(&s_transposed, &reply)?;
         Ok(Transcript {
             ek: first[SEED_BYTES..].to_vec(),
@@ -112,6 +112,20 @@ impl<V: Given<Set>> ExchangeCore for Frodo<V> {
             responder,
             initiator,
         })
+    }
+}
+
+impl<V: Given<Set>> KeepsElement for Frodo<V> {
+    type Kept = ([u8; SEED_BYTES], StoredMatrix);
+
+    fn initiate_keeping(
+        kept: &mut Option<Self::Kept>,
+        stream: &mut Stream,
+    ) -> (Vec<u8>, Self::State) {
+        let (seed, s_transposed, mut b) = Self::draw_first(stream);
+        let (seed, a) = kept.get_or_insert_with(|| (seed, StoredMatrix::new(&seed, V::SET.n)));
+        a.add_right_product(&s_transposed, &mut b);
+        (Self::first_message(seed, &b), s_transposed)
     }
 }
 
@@ -129,20 +143,37 @@ impl<V: Given<Set>> Frodo<V> {
         sizes.map(|size| matrix::noise(V::SET.cdf, size, |random| stream.fill(random)))
     }
 
-    /// `B = A·S + E`
-    fn first_message(seed: [u8; SEED_BYTES], s_transposed: &[i16], mut b: Buffer<i16>) -> Vec<u8> {
-        PublicMatrix::new(Generator::Aes, seed, V::SET.n).add_right_product(s_transposed, &mut b);
+    /// The matrix of the seed at the start of `first`, for secrets of the set's own noise.
+    fn a(first: &[u8]) -> PublicMatrix {
+        PublicMatrix::new(Generator::Aes, core::array::from_fn(|i| first[i]), V::SET.n)
+            .for_secrets_within(V::SET.cdf.len())
+    }
+
+    /// The seed, the transpose of `S`, and `E`.
+    fn draw_first(stream: &mut Stream) -> ([u8; SEED_BYTES], Buffer<i16>, Buffer<i16>) {
+        let mut seed = [0; SEED_BYTES];
+        stream.fill(&mut seed);
+        declassify(&mut seed, "it is sent in the first message");
+        let [s_transposed, e] = Self::noise(stream, [Self::ENTRIES; 2]);
+        (seed, s_transposed, e)
+    }
+
+    /// The seed, and `B = A·S + E`.
+    fn first_message(seed: &[u8; SEED_BYTES], b: &[i16]) -> Vec<u8> {
         let mut first = vec![0; Self::MESSAGE_BYTES[0]];
-        first[..SEED_BYTES].copy_from_slice(&seed);
-        Self::PACKED.pack(&b, &mut first[SEED_BYTES..]);
+        first[..SEED_BYTES].copy_from_slice(seed);
+        Self::PACKED.pack(b, &mut first[SEED_BYTES..]);
         declassify(&mut first[..], "it is the first message");
         first
     }
 
     /// `B′ = S′·A + E′` and `V = S′·B + E″`, given `S′`, `E′` and `E″`.
-    fn reply_to(first: &[u8], [s, mut b, mut v]: [Buffer<i16>; 3]) -> (Vec<u8>, SecretBytes) {
-        PublicMatrix::new(Generator::Aes, core::array::from_fn(|i| first[i]), V::SET.n)
-            .add_left_product(&s, &mut b);
+    fn reply_to(
+        a: &PublicMatrix,
+        first: &[u8],
+        [s, mut b, mut v]: [Buffer<i16>; 3],
+    ) -> (Vec<u8>, SecretBytes) {
+        a.add_left_product(&s, &mut b);
         matrix::add_product(
             &s,
             &matrix::unpacked(Self::PACKED, &first[SEED_BYTES..], Self::ENTRIES),

@@ -12,6 +12,7 @@ use latkex_arith::keccak::{SHA3_256, SHAKE128};
 use latkex_arith::ring::{Order::Natural, Uniform};
 use latkex_arith::secret::{Wiped, declassify};
 
+use super::kept::KeepsElement;
 use crate::model::Given;
 use crate::model::exchange::{ExchangeCore, FIRST, REPLY};
 use crate::model::hash::derive;
@@ -126,6 +127,21 @@ impl<V: Given<Set<N>>, const N: usize> ExchangeCore for Reconciled<V, N> {
     }
 }
 
+impl<V: Given<Set<N>>, const N: usize> KeepsElement for Reconciled<V, N> {
+    type Kept = ([u8; SEED_BYTES], NttPoly<N>);
+
+    fn initiate_keeping(
+        kept: &mut Option<Self::Kept>,
+        stream: &mut Stream,
+    ) -> (Vec<u8>, Self::State) {
+        let s = Box::new(stream.noise(V::SET.k).ntt());
+        let mut b = stream.noise(V::SET.k).ntt();
+        let seed = Self::draw_seed(stream);
+        let (seed, a) = kept.get_or_insert_with(|| (seed, (V::SET.parse)(&seed)));
+        (Self::publish(a, seed, &s, &mut b), s)
+    }
+}
+
 impl<V: Given<Set<N>>, const N: usize> Reconciled<V, N> {
     const KEY_BYTES: usize = N / V::SET.group / 8;
 
@@ -134,21 +150,30 @@ impl<V: Given<Set<N>>, const N: usize> Reconciled<V, N> {
         coins: &mut impl Draws<N>,
         keep: impl FnOnce(&NttPoly<N>, &NttPoly<N>),
     ) -> (Vec<u8>, Box<NttPoly<N>>) {
-        let (s, mut b) = (
-            Box::new(coins.noise(V::SET.k).ntt()),
-            coins.noise(V::SET.k).ntt(),
-        );
-        let mut first = vec![0; Self::MESSAGE_BYTES[0]];
-        let (encoded, seed) = first.split_at_mut(NttPoly::<N>::BYTES);
-        coins.bytes(seed);
-        declassify(seed, "it is sent in the first message");
-
-        let a = (V::SET.parse)(seed);
-        b += &(&a * &s);
-        declassify(&mut b, "it is sent in the first message");
-        b.encode(Natural, encoded);
+        let s = Box::new(coins.noise(V::SET.k).ntt());
+        let mut b = coins.noise(V::SET.k).ntt();
+        let seed = Self::draw_seed(coins);
+        let a = (V::SET.parse)(&seed);
+        let first = Self::publish(&a, &seed, &s, &mut b);
         keep(&a, &b);
         (first, s)
+    }
+
+    fn draw_seed(coins: &mut impl Draws<N>) -> [u8; SEED_BYTES] {
+        let mut seed = [0; SEED_BYTES];
+        coins.bytes(&mut seed);
+        declassify(&mut seed, "it is sent in the first message");
+        seed
+    }
+
+    /// Turns `ê` into `b̂ = â∘ŝ + ê`, and gives the first message.
+    fn publish(a: &NttPoly<N>, seed: &[u8], s: &NttPoly<N>, b: &mut NttPoly<N>) -> Vec<u8> {
+        *b += &(a * s);
+        declassify(b, "it is sent in the first message");
+        let mut first = vec![0; Self::MESSAGE_BYTES[0]];
+        b.encode(Natural, &mut first[..NttPoly::<N>::BYTES]);
+        first[NttPoly::<N>::BYTES..].copy_from_slice(seed);
+        first
     }
 
     /// The `â` of a first message.

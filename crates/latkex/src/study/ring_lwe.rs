@@ -23,6 +23,7 @@ use crate::model::random::Random;
 use crate::model::replay::{GivenNoise, NO_REPLAY, Transcript};
 use crate::{Error, Result, SecretBytes};
 
+mod narrow;
 mod sets;
 #[cfg(test)]
 pub(super) mod tests;
@@ -33,16 +34,10 @@ const SEED_BYTES: usize = 32;
 
 pub(crate) struct Set {
     ring: Ring,
-    noise: Sampler,
+    noise: &'static NarrowCdf,
     method: Method,
     /// The encoding of a constant `a`. Such a set also follows its authors in not hashing the key.
     fixed_a: Option<&'static [u8]>,
-}
-
-enum Sampler {
-    Gaussian(&'static NarrowCdf),
-    /// `ψ16`
-    Binomial,
 }
 
 #[derive(Clone, Copy)]
@@ -123,11 +118,8 @@ impl Set {
             dimension: self.ring.degree(),
             modulus: self.ring.modulus(),
             samples: 2 * self.ring.degree(),
-            noise: match self.noise {
-                Sampler::Gaussian(table) => Noise::Gaussian {
-                    sigma: table.sigma().value(),
-                },
-                Sampler::Binomial => Noise::Binomial { k: 16 },
+            noise: Noise::Gaussian {
+                sigma: self.noise.sigma().value(),
             },
             decoding: match self.method {
                 Method::Signal => Decoding::Signal,
@@ -235,7 +227,7 @@ impl Set {
     fn shared(&self, key: SecretBytes) -> SecretBytes {
         match self.fixed_a {
             Some(_) => key,
-            None => SecretBytes::joined(&[&*labelled("ring-lwe/key", &[key.as_bytes()])]),
+            None => hashed_key(key.as_bytes()),
         }
     }
 
@@ -245,10 +237,7 @@ impl Set {
                 .ring
                 .decode_vartime(a)
                 .expect("the constant is in range"),
-            None => {
-                let key = labelled("ring-lwe/a", &[&first[self.ring.bytes()..]]);
-                self.ring.uniform_vartime(Stream::new(&key))
-            }
+            None => (self.ring).uniform_vartime(stream_for_a(&first[self.ring.bytes()..])),
         }
     }
 
@@ -266,16 +255,7 @@ impl Set {
 
     fn noise(&self, stream: &mut Stream) -> Buffer<i32> {
         let mut noise = Buffer::zeroed(self.ring.degree());
-        match self.noise {
-            Sampler::Gaussian(table) => table.fill(stream, &mut noise),
-            Sampler::Binomial => {
-                let mut words = Buffer::<[u8; 4]>::zeroed(noise.len());
-                stream.fill(words.as_flattened_mut());
-                for (sample, &word) in noise.iter_mut().zip(words.iter()) {
-                    *sample = u32::from_le_bytes(word).count_ones() as i32 - 16;
-                }
-            }
-        }
+        self.noise.fill(stream, &mut noise);
         noise
     }
 }
@@ -334,4 +314,12 @@ impl Set {
             initiator,
         })
     }
+}
+
+fn stream_for_a(seed: &[u8]) -> Stream {
+    Stream::new(&labelled("ring-lwe/a", &[seed]))
+}
+
+fn hashed_key(raw: &[u8]) -> SecretBytes {
+    SecretBytes::joined(&[&*labelled("ring-lwe/key", &[raw])])
 }

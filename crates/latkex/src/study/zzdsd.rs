@@ -14,7 +14,7 @@ use alloc::vec::Vec;
 use core::marker::PhantomData;
 
 use latkex_arith::aes::Stream;
-use latkex_arith::gaussian::{Coins, LazyZiggurat, NarrowCdf, Sigma, VartimeSampler, Ziggurat};
+use latkex_arith::gaussian::{LazyZiggurat, NarrowCdf, Sigma};
 use latkex_arith::secret::Buffer;
 use latkex_arith::wide::{NttPoly, Poly, Ring};
 
@@ -29,10 +29,14 @@ use crate::model::random::Random;
 use crate::model::signature::SEED_BYTES;
 use crate::{Error, Result, SecretBytes};
 
+mod ephemeral;
+mod offline;
 mod sets;
 #[cfg(test)]
 mod tests;
 
+use ephemeral::{Ephemeral, Source, Stock};
+pub use offline::Presampled;
 pub use sets::*;
 
 pub(crate) struct Set {
@@ -60,15 +64,6 @@ pub(crate) struct Secret {
     a: NttPoly,
     s: NttPoly,
     e: NttPoly,
-}
-
-/// An ephemeral key that has passed the rejection step.
-struct Ephemeral {
-    x: Vec<u8>,
-    /// `s·d + r`
-    r_hat: NttPoly,
-    /// The hash that gave `d`.
-    transcript: Transcript,
 }
 
 /// What follows from the peer's ephemeral key.
@@ -106,14 +101,30 @@ impl<V: Given<Set>> AkeCore for Zzdsd<V> {
         peer: AnyPublicIdentity,
         random: &mut dyn Random,
     ) -> Result<Handshake> {
-        let (set, sampler, mut coins) = (
-            V::SET,
-            (V::SET.ephemeral_noise.sampler)().get(),
-            Coins::new(random.stream()?),
-        );
-        let transcript = Self::transcript(&run, run.own(), &peer);
-        let own = set.ephemeral_vartime(run.secret(), transcript, &sampler, &mut coins);
-        let g = set.wide_noise_vartime(&sampler, &mut coins);
+        Self::start_from(&mut Stock::default(), run, peer, random)
+    }
+
+    fn accept(
+        run: Run<Self>,
+        caller: Caller,
+        message: &[u8],
+        random: &mut dyn Random,
+    ) -> Result<Handshake> {
+        Self::accept_from(&mut Stock::default(), run, caller, message, random)
+    }
+}
+
+impl<V: Given<Set>> Zzdsd<V> {
+    fn start_from(
+        stock: &mut Stock,
+        run: Run<Self>,
+        peer: AnyPublicIdentity,
+        random: &mut dyn Random,
+    ) -> Result<Handshake> {
+        let set = V::SET;
+        let mut source = Source::new(set, run.secret(), stock, random.stream()?);
+        let own = source.ephemeral_vartime(Self::transcript(&run, run.own(), &peer));
+        let g = source.error_vartime();
 
         if set.passes == 1 {
             let k = set.senders_value(run.public(&peer), &own, &g);
@@ -137,7 +148,8 @@ impl<V: Given<Set>> AkeCore for Zzdsd<V> {
         ))
     }
 
-    fn accept(
+    fn accept_from(
+        stock: &mut Stock,
         run: Run<Self>,
         caller: Caller,
         message: &[u8],
@@ -154,19 +166,16 @@ impl<V: Given<Set>> AkeCore for Zzdsd<V> {
             let key = run.key(&peer, run.own(), &[bits.as_bytes(), first]);
             return Ok(Handshake::done(Vec::new(), &peer, &key));
         }
-        let (sampler, mut coins) = (
-            (V::SET.ephemeral_noise.sampler)().get(),
-            Coins::new(random.stream()?),
+        let mut source = Source::new(set, run.secret(), stock, random.stream()?);
+        let (own, g) = (
+            source.ephemeral_vartime(theirs.transcript),
+            source.error_vartime(),
         );
-        let own = set.ephemeral_vartime(run.secret(), theirs.transcript, &sampler, &mut coins);
-        let g = set.wide_noise_vartime(&sampler, &mut coins);
         let (reply, bits) = set.signal(&set.shared_value(&theirs, &own.r_hat, &g), own.x);
         let key = run.key(&peer, run.own(), &[bits.as_bytes(), first, &reply]);
         Ok(Handshake::done(reply, &peer, &key))
     }
-}
 
-impl<V: Given<Set>> Zzdsd<V> {
     fn transcript(
         run: &Run<Self>,
         initiator: &AnyPublicIdentity,
@@ -224,58 +233,6 @@ impl Set {
                 e: self.ring.ntt(1, &e),
             },
         )
-    }
-
-    fn ephemeral_vartime(
-        &'static self,
-        secret: &Secret,
-        transcript: Transcript,
-        sampler: &Ziggurat,
-        coins: &mut Coins,
-    ) -> Ephemeral {
-        loop {
-            if let Some(ephemeral) = self.try_ephemeral_vartime(secret, transcript, sampler, coins)
-            {
-                return ephemeral;
-            }
-        }
-    }
-
-    /// Keeps `z = (s·d + r, e·d + f)` with the probability that hides `s` and `e` in it.
-    fn try_ephemeral_vartime(
-        &'static self,
-        secret: &Secret,
-        transcript: Transcript,
-        sampler: &Ziggurat,
-        coins: &mut Coins,
-    ) -> Option<Ephemeral> {
-        let [r, f] = [(); 2].map(|()| self.wide_noise_vartime(sampler, coins));
-        let (mut r_hat, mut x) = (self.ring.ntt(1, &r), vec![0; self.ring.bytes()]);
-        (&secret.a * &r_hat).encode_with_error(2, &f, &mut x);
-        let (transcript, d) = self.challenge(transcript, &x);
-
-        // The bias is exp(−m/2σ₂²), where m = 2σ₂²·ln M + 2⟨z, v⟩ − ‖v‖² and z = v + (r, f).
-        let (sigma, tau) = (self.ephemeral_noise.sigma.value(), f64::from(self.tau));
-        let mut m = (sigma * sigma * (24.0 * tau + 1.0) / (tau * tau)) as i64;
-        for (part, mask) in [(&secret.s, &r), (&secret.e, &f)] {
-            let v = (part * &d).inverse_ntt().centred();
-            let terms = v
-                .iter()
-                .zip(mask.iter())
-                .map(|(v, &mask)| v * (v + 2 * i64::from(mask)));
-            m += terms.sum::<i64>();
-        }
-        sampler
-            .density()
-            .exp_coin_vartime(m.max(0) as u64, coins)
-            .then(|| {
-                r_hat += &(&secret.s * &d);
-                Ephemeral {
-                    x,
-                    r_hat,
-                    transcript,
-                }
-            })
     }
 
     /// Adds `x` to the transcript, and expands the result into an invertible `d`.
@@ -347,12 +304,6 @@ impl Set {
     fn narrow_noise(&self, table: &NarrowCdf, stream: &mut Stream) -> Buffer<i32> {
         let mut noise = Buffer::zeroed(self.ring.degree());
         table.fill(stream, &mut noise);
-        noise
-    }
-
-    fn wide_noise_vartime(&self, sampler: &Ziggurat, coins: &mut Coins) -> Buffer<i32> {
-        let mut noise = Buffer::zeroed(self.ring.degree());
-        sampler.fill_vartime(coins, &mut noise);
         noise
     }
 }

@@ -81,7 +81,7 @@ impl<C: AkeCore> Run<C> {
         Ok(peer)
     }
 
-    pub(super) fn new(own: &AnyIdentity, context: &[u8], introduces: bool) -> Self {
+    pub(crate) fn new(own: &AnyIdentity, context: &[u8], introduces: bool) -> Self {
         Self {
             own: own.clone(),
             context: context.to_vec(),

@@ -9,6 +9,7 @@ use rand_core::TryCryptoRng;
 use zeroize::ZeroizeOnDrop;
 
 use super::{ExchangeCore, FIRST, REPLY};
+use crate::model::Parsed;
 use crate::model::error::check_length;
 use crate::model::random::Random;
 #[cfg(feature = "hazmat")]
@@ -67,11 +68,7 @@ impl AnyExchange {
         Self {
             initiate: |random| {
                 let (first, state) = E::initiate(random)?;
-                let finish = move |reply: &[u8]| {
-                    check_length(REPLY, reply, E::MESSAGE_BYTES[1])?;
-                    E::finish(&state, reply)
-                };
-                Ok((first, AnyInitiator(Box::new(finish))))
+                Ok((first, AnyInitiator::of::<E>(state)))
             },
             check: E::check,
             respond: E::respond,
@@ -92,6 +89,21 @@ impl AnyInitiator {
     /// The shared secret.
     pub fn finish(self, reply: &[u8]) -> Result<SecretBytes> {
         self.0(reply)
+    }
+
+    pub(crate) fn of<E: ExchangeCore>(state: E::State) -> Self {
+        Self::new(E::MESSAGE_BYTES[1], move |reply| E::finish(&state, reply))
+    }
+
+    /// `finish` gets only a reply of `reply_bytes`.
+    pub(crate) fn new(
+        reply_bytes: usize,
+        finish: impl Fn(&[u8]) -> Result<SecretBytes> + Parsed,
+    ) -> Self {
+        Self(Box::new(move |reply| {
+            check_length(REPLY, reply, reply_bytes)?;
+            finish(reply)
+        }))
     }
 
     /// Sound only for a scheme that resists chosen ciphertexts.

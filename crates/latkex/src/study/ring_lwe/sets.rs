@@ -4,7 +4,8 @@ use latkex_arith::gaussian::{NarrowCdf, Sigma};
 use latkex_arith::wide::Ring;
 
 use super::Method::{CrossRounding, Encryption, Signal};
-use super::{RingLwe, Sampler, Set};
+use super::narrow::NarrowDxl;
+use super::{RingLwe, Set};
 use crate::model::entry::Tier::Study;
 use crate::sets::parameter_sets;
 use crate::study::ONE_TIME;
@@ -48,10 +49,7 @@ parameter_sets! {
 
     /// DXL with NewHope's ring and noise. **About one exchange in 1,680 ends in different keys.**
     pub Ding12P14: one_time {
-        scheme: RingLwe<Self> = Set {
-            ring: Ring::prime::<12_289, 1024>(),
-            noise: Sampler::Binomial, method: Signal, fixed_a: None,
-        },
+        scheme: NarrowDxl,
         name: "ding12-p14",
         key_bits: Some(1024),
         tier: Study,
@@ -121,9 +119,9 @@ parameter_sets! {
 const UNRELIABLE: &str = "About one exchange in 1,680 silently gives the two parties different keys. \
     Authenticates nobody, and an active peer recovers a key that is used twice.";
 
-const SIGMA_3_19: Sampler = Sampler::Gaussian(&NarrowCdf::new(Sigma::thousandths(3190)));
+const SIGMA_3_19: &NarrowCdf = &NarrowCdf::new(Sigma::thousandths(3190));
 /// `8/√2π`, as the papers round it.
-const SIGMA_3_192: Sampler = Sampler::Gaussian(&NarrowCdf::new(Sigma::thousandths(3192)));
+const SIGMA_3_192: &NarrowCdf = &NarrowCdf::new(Sigma::thousandths(3192));
 
 /// The constant of Bos, Costello, Naehrig and Stebila's program `rlwekex` (public domain).
 const BCNS15_A: &[u8; 4096] = include_bytes!("bcns15-a.bin");

@@ -3,11 +3,10 @@ use rand_core::SeedableRng;
 
 use super::*;
 
-const SETS: [(&Set, f64); 9] = [
+const SETS: [(&Set, f64); 8] = [
     (Dxl76::SET, 3.19),
     (Dxl150::SET, 3.19),
     (Ding12P30::SET, 3.192),
-    (Ding12P14::SET, 2.828),
     (Bcns91::SET, 3.19),
     (Bcns180::SET, 3.19),
     (Bcns15::SET, 3.192),

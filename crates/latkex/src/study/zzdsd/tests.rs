@@ -28,14 +28,9 @@ fn every_set_agrees_and_the_published_ones_have_their_sizes() {
 }
 
 fn mean_tries<V: Given<Set>>() -> f64 {
-    let ((_, _, secret), sampler) = (
-        V::SET.derive("", &[1; 32]),
-        (V::SET.ephemeral_noise.sampler)().get(),
-    );
-    let mut coins = Coins::new(Stream::new(&[2; 32]));
-    let tries = (0..4000).filter_map(|_| {
-        V::SET.try_ephemeral_vartime(&secret, Transcript([0; 32]), &sampler, &mut coins)
-    });
+    let ((_, _, secret), mut stock) = (V::SET.derive("", &[1; 32]), Stock::default());
+    let mut source = Source::new(V::SET, &secret, &mut stock, Stream::new(&[2; 32]));
+    let tries = (0..4000).filter_map(|_| source.try_ephemeral_vartime(Transcript([0; 32])));
     4000.0 / tries.count() as f64
 }
 
@@ -56,13 +51,13 @@ fn a_sender_tries_m_times() {
 fn rejection_removes_the_static_key_from_z() {
     const SET: &Set = Zzdsd1_81::SET;
     let (_, p, secret) = SET.derive("", &[1]);
-    let (sampler, mut coins) = (
-        Ziggurat::new(SET.ephemeral_noise.sigma),
-        Coins::new(Stream::new(&[3; 32])),
-    );
+    let mut stock = Stock::default();
+    let mut source = Source::new(SET, &secret, &mut stock, Stream::new(&[3; 32]));
     let (mut overlap, mut norm) = (0, 0);
     for _ in 0..5000 {
-        let own = SET.ephemeral_vartime(&secret, Transcript([0; 32]), &sampler, &mut coins);
+        // Some keys come from the stock, and the rest are drawn on the spot.
+        source.fill_vartime(2);
+        let own = source.ephemeral_vartime(Transcript([0; 32]));
         let d = SET.read("", &own.x, Transcript([0; 32]), &p).unwrap().d;
         let (v, z) = (
             (&secret.s * &d).inverse_ntt().centred(),
@@ -75,19 +70,19 @@ fn rejection_removes_the_static_key_from_z() {
 }
 
 fn check_noise<V: Given<Set>>([sigma1, sigma2, sigma3]: [f64; 3]) {
-    let (set, ring, sampler) = (
-        V::SET,
-        &V::SET.ring,
-        (V::SET.ephemeral_noise.sampler)().get(),
-    );
-    let (mut coins, start) = (Coins::new(Stream::new(&[4; 32])), Transcript([0; 32]));
+    let (set, ring, start) = (V::SET, &V::SET.ring, Transcript([0; 32]));
+    let draw = |secret: &Secret, transcript, seed| {
+        let mut stock = Stock::default();
+        let mut source = Source::new(set, secret, &mut stock, Stream::new(&[seed; 32]));
+        source.fill_vartime(usize::from(seed % 2));
+        (source.ephemeral_vartime(transcript), source.error_vartime())
+    };
     let mut found: [Vec<i64>; 6] = Default::default();
     for round in 0..48 {
         let [(bytes, p, alice), (_, bobs_p, bob)] =
             [0, 128].map(|party| V::SET.derive("", &[party + round; 32]));
-        let hers = set.ephemeral_vartime(&alice, start, &sampler, &mut coins);
+        let (hers, g) = draw(&alice, start, 64 + round);
         let received = set.read("", &hers.x, start, &p).unwrap();
-        let [g, bobs_g] = [(); 2].map(|()| set.wide_noise_vartime(&sampler, &mut coins));
         let (k, bobs_k) = if set.passes == 1 {
             let bobs_g = set.narrow_noise(set.static_noise, &mut Stream::new(&[round; 32]));
             (
@@ -95,7 +90,7 @@ fn check_noise<V: Given<Set>>([sigma1, sigma2, sigma3]: [f64; 3]) {
                 set.shared_value(&received, &bob.s, &bobs_g),
             )
         } else {
-            let his = set.ephemeral_vartime(&bob, received.transcript, &sampler, &mut coins);
+            let (his, bobs_g) = draw(&bob, received.transcript, 192 + round);
             let reply = set.read("", &his.x, hers.transcript, &bobs_p).unwrap();
             (
                 set.shared_value(&reply, &hers.r_hat, &g),
