@@ -53,7 +53,7 @@ testPage("every scheme has its row, steps and warning", { javaScriptEnabled: fal
   const warnings = await page.$$eval("#warnings dt", (terms) =>
     terms.map((term) => [term.textContent.split(", "), term.nextSibling.textContent]),
   );
-  for (const { name, warning } of results.filter((result) => result.warning)) {
+  for (const [name, warning] of results.filter((result) => result.warning).map((result) => [label(result), result.warning])) {
     assert.ok(warnings.some(([names, text]) => names.includes(name) && text.includes(warning)), name);
   }
   assert.ok((await page.textContent("#method")).includes(machine.cpu));

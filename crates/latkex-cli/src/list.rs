@@ -74,6 +74,7 @@ pub(crate) fn facts(entry: &Entry) -> Value {
         "passes": promise.map(|_| entry.message_bytes().len()),
         "forward_secrecy": promise.map(|promise| promise.forward_secrecy),
         "model": promise.map(|promise| promise.model),
+        "assumption": promise.map(|promise| promise.assumption),
         "broken": entry.is_broken(),
         "warning": entry.warning(),
     })

@@ -131,6 +131,24 @@ fn the_lattice_level_and_the_key_length_are_shown_apart() {
 }
 
 #[test]
+fn gates_and_the_claims_of_2017_stand_beside_core_svp() {
+    let text = run("compare dxl-76 ml-kem-768 --rounds 1").ok();
+    let (_, levels) = text.split_once("Security on each scale").unwrap();
+    for (name, core_svp, last) in [("dxl-76", "!35/32", "76"), ("ml-kem-768", "181/164", "256")] {
+        let gates = run(&format!("estimate {name} --json")).json()["gate_bits"].take();
+        assert!(
+            gates.is_u64() && result(name)["gate_bits"] == gates,
+            "{name}: {gates}"
+        );
+        assert_eq!(
+            row(levels, name)[1..4],
+            [core_svp, &gates.to_string(), last]
+        );
+    }
+    assert_eq!(result("dxl-76")["claimed_bits"], 76);
+}
+
+#[test]
 fn the_overview_fits_one_screen_and_gives_advice() {
     let text = run("compare --rounds 1").ok();
     assert!(text.lines().count() <= 40, "{text}");
@@ -261,15 +279,14 @@ fn ding12_p14_is_shown_as_a_rate() {
 
 #[test]
 fn an_authenticated_exchange_shows_its_keys_and_promises() {
-    let promises =
-        json!({"passes": 2, "public_key_bytes": 1184, "forward_secrecy": "weak", "model": "CK+"});
+    let promises = json!({"passes": 2, "public_key_bytes": 1184, "forward_secrecy": "weak", "model": "CK+", "assumption": "Module-LWE"});
     assert_has(&result("fsxy-ml-kem-768"), promises);
     let text = run("compare fsxy-ml-kem-768 --rounds 1").ok();
     let (_, promises) = text.split_once("forward secrecy").unwrap();
     let cells = row(promises, "fsxy-ml-kem-768");
     assert_eq!(cells[1..4], ["2", "1184", "32"]);
     assert!(cells[4].parse::<f64>().unwrap() > 0.0);
-    assert_eq!(cells[5..], ["weak", "CK+"]);
+    assert_eq!(cells[5..], ["weak", "CK+", "Module-LWE"]);
 }
 
 #[test]
@@ -290,7 +307,7 @@ fn csv_and_markdown_hold_the_same_figures() {
         table
             .iter()
             .map(|line| line.matches('|').count())
-            .eq([14; 3])
+            .eq([15; 3])
     );
     assert!(
         table[2].contains("| 3888+3880 |") && table[2].contains("| 64 |"),

@@ -32,13 +32,29 @@ fn every_building_block_is_timed() {
             "{sampler}"
         );
     }
-    for scheme in ["dxl-76", "bcns-180", "lpr-192", "newhope", "zzdsd2-210"] {
+    for scheme in [
+        "dxl-76",
+        "ding12-p14",
+        "bcns-180",
+        "lpr-192",
+        "jarjar",
+        "newhope",
+        "zzdsd2-210",
+    ] {
         assert!(
-            ["noise", "product", "hint", "key"]
+            ["noise", "product", "transform", "inverse", "hint", "key"]
                 .iter()
                 .all(|operation| has(scheme, operation)),
             "{scheme}"
         );
     }
+    for scheme in ["frodo16-recommended", "newhope"] {
+        assert!(
+            ["generate", "initiate", "initiate cached"]
+                .iter()
+                .all(|operation| has(scheme, operation))
+        );
+    }
+    assert!(has("zzdsd-ii-b", "online") && has("zzdsd1-81 (broken)", "offline"));
     assert!(has("bliss-4", "sign") && has("2048 bytes", "SHAKE256"));
 }

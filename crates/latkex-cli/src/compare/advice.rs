@@ -8,8 +8,8 @@ pub(super) const RECOMMENDED: [Pick; 6] = [
     ("ml-kem-768", "where a NIST standard is required"),
     ("X25519MLKEM768", "TLS"),
     (
-        "frodokem-976-aes",
-        "long-lived secrets: the cautious choice",
+        "frodo976aes-p384",
+        "long-lived secrets: FrodoKEM with P-384",
     ),
     ("fsxy-x-wing", "two parties who know each other's keys"),
     ("peikert-ml-dsa-65", "the same, with full forward secrecy"),

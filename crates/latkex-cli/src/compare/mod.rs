@@ -3,6 +3,7 @@
 mod advice;
 mod columns;
 mod measure;
+mod measured;
 mod overview;
 mod parts;
 mod print;
@@ -20,9 +21,10 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, ensure};
 use latkex::catalog::{Entry, Tier};
 
-use self::measure::Measured;
+use self::measured::Measured;
 use self::print::Format;
 use self::setting::Setting;
+use crate::estimate::spec::OwnSet;
 use crate::failure::usage;
 use crate::files::{self, Access, Staged};
 use crate::{output, schemes};
@@ -37,11 +39,18 @@ Examples:
   latkex compare --all --tier standard
   latkex compare ml-kem newhope x25519
   latkex compare frodokem --rounds 100 --json
+  latkex compare newhope --own newhope:n=1024,q=12289,noise=binomial:8
   latkex compare --html report.html")]
 pub(crate) struct Args {
     /// Schemes or name prefixes [default: an overview, or all with a format or --tier]
     #[arg(value_name = "NAME")]
     names: Vec<String>,
+    /// Also run parameters of your own; may be given more than once
+    ///
+    /// frodo16:n=N,q=2^D,noise=NOISE[,bits=B][,rows=8][,columns=8][,drop=0] or
+    /// newhope:n=N,q=PRIME,noise=NOISE[,group=4]. NOISE is gaussian:SIGMA, binomial:K or table:W0:W1:…
+    #[arg(long, value_name = "SPEC", value_parser = OwnSet::parse)]
+    own: Vec<OwnSet>,
     /// Every scheme, in full tables
     #[arg(long, conflicts_with = "names")]
     all: bool,
@@ -52,7 +61,7 @@ pub(crate) struct Args {
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=1_000_000))]
     rounds: Option<u32>,
     /// Time the building blocks instead: samplers, ring products, reconciliation, hashing
-    #[arg(long, conflicts_with_all = ["names", "all", "tier", "html"])]
+    #[arg(long, conflicts_with_all = ["names", "own", "all", "tier", "html"])]
     parts: bool,
     /// Also write a report with plots, as one page that works offline
     #[arg(long, value_name = "FILE")]
@@ -99,7 +108,7 @@ pub(crate) fn run(args: Args) -> Result<()> {
         // Better to learn of a bad path before the run than after it.
         Staged::new(path, &[], Access::Anyone)?;
     }
-    let results = measure::measure(&entries, args.rounds)?;
+    let results = measure::measure(&entries, &args.own, args.rounds)?;
     let saved = args
         .html
         .map_or(Ok(()), |path| save_report(&results, &path));
@@ -134,10 +143,17 @@ enum TierName {
 
 impl Args {
     fn asks_for_tables(&self) -> bool {
-        self.all || self.tier.is_some() || self.html.is_some() || !self.names.is_empty()
+        self.asks_for_the_catalog() || self.html.is_some() || !self.own.is_empty()
+    }
+
+    fn asks_for_the_catalog(&self) -> bool {
+        self.all || self.tier.is_some() || !self.names.is_empty()
     }
 
     fn entries(&self) -> Result<Vec<&'static Entry>> {
+        if !self.own.is_empty() && !self.asks_for_the_catalog() {
+            return Ok(Vec::new());
+        }
         let mut entries = schemes::select(&self.names)?;
         let tier = match self.tier {
             Some(TierName::Standard) => Tier::Standard,

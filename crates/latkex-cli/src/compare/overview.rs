@@ -5,7 +5,7 @@ use latkex::catalog::Entry;
 use latkex_estimate::Attacker;
 
 use super::advice::{BASELINE, FROM_THE_PAPERS, Pick, RECOMMENDED};
-use super::measure::Measured;
+use super::measured::Measured;
 use super::setting::Setting;
 use super::timing::micros;
 use crate::output::{self, or_blank};
@@ -32,6 +32,7 @@ pub(super) fn print(results: &[Measured]) -> Result<()> {
         ">time\nin µs",
         ">sent\nbytes",
         ">lattice\nbits",
+        ">gate\nbits",
         ">key\nbits",
     ];
     // One table, cut into sections, keeps their columns in line.
@@ -48,6 +49,7 @@ pub(super) fn print(results: &[Measured]) -> Result<()> {
     text.push(format!(
         "Time and bytes are those of one whole exchange, both parties together.\n\
          Lattice bits: log2 of the cost of the best classical attack, on the cautious core-SVP scale.\n\
+         Gate bits: the same with all its work counted. Guessing the key is a separate attack.\n\
          More: --all for all {} schemes, NAME for some, --html FILE for a report with plots.",
         schemes::all().count()
     ));
@@ -60,11 +62,12 @@ fn picks() -> impl Iterator<Item = &'static Pick> {
 
 fn row((result, &(_, purpose)): (&Measured, &Pick)) -> Vec<String> {
     vec![
-        result.scheme.label(),
+        result.scheme.label.clone(),
         purpose.into(),
         micros(result.total_ns() as f64),
         result.scheme.total_bytes().to_string(),
         or_blank(result.lattice_bits(Attacker::Classical)),
+        or_blank(result.gate_bits()),
         or_blank(result.key_bits()),
     ]
 }

@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 
-use super::measure::Measured;
+use super::measured::Measured;
 use super::records;
 use super::setting::Setting;
 use super::sheet::{Sheet, markdown_text};

@@ -3,11 +3,10 @@
 use latkex_estimate::Attacker::{Classical, Quantum};
 use serde_json::{Value, json};
 
-use super::measure::Measured;
+use super::measured::Measured;
 use super::setting::Setting;
 use super::sheet::Sheet;
 use super::{advice, published};
-use crate::list;
 use crate::output::joined;
 use crate::security::log2_failure;
 
@@ -27,15 +26,17 @@ pub(super) fn record(result: &Measured) -> Value {
         "spread": (timing.spread * 1e4).round() / 1e4,
         "lattice_classical_bits": result.lattice_bits(Classical),
         "lattice_quantum_bits": result.lattice_bits(Quantum),
+        "gate_bits": result.gate_bits(),
         "claimed_bits": published::claimed_bits(&scheme.name),
         "key_bits": result.key_bits(),
         "classical_bits": rating.map(|rating| rating.classical_bits()),
         "quantum_bits": rating.map(|rating| rating.quantum_bits()),
         "capping_key_bits": rating.and_then(|rating| rating.capping_key_bits()),
         "weak": rating.map(|rating| rating.is_weak()),
-        "log2_failure": rating.and_then(|rating| log2_failure(rating.failure)),
+        "log2_failure": result.failure().and_then(log2_failure),
+        "kernels": scheme.own_set().map(|set| set.kernels()),
     });
-    merged(list::facts(scheme.entry), figures)
+    merged(scheme.facts(), figures)
 }
 
 /// The same records with a column for each field, for CSV. A list's items are parted by `;`.
@@ -44,8 +45,8 @@ pub(super) fn by_scheme(results: &[Measured]) -> Sheet {
     const COLUMNS: &str = "name kind tier rounds disagreements steps step_ns total_ns retries spread \
         message_bytes total_bytes classical_bits quantum_bits capping_key_bits weak nist_category \
         log2_failure public_key_bytes secret_key_bytes passes forward_secrecy model \
-        broken recommended_for lattice_classical_bits lattice_quantum_bits key_bits claimed_bits \
-        identity_keygen_ns";
+        broken recommended_for lattice_classical_bits lattice_quantum_bits gate_bits key_bits claimed_bits \
+        identity_keygen_ns assumption kernels";
     let records = results.iter().map(|result| {
         let lists = json!({
             "step_ns": result.step_ns().collect::<Value>(),
@@ -60,7 +61,7 @@ pub(super) fn by_scheme(results: &[Measured]) -> Sheet {
 /// A row for each step, which also says where it was measured, so that files can be joined.
 pub(super) fn by_step(results: &[Measured], setting: &Setting) -> Sheet {
     const COLUMNS: &str = "name kind tier broken position step median_ns mean_ns rounds retries \
-        total_bytes lattice_classical_bits lattice_quantum_bits key_bits version date cpu backend";
+        total_bytes lattice_classical_bits lattice_quantum_bits gate_bits key_bits version date cpu backend";
     let records = results.iter().flat_map(|result| {
         let steps = result.scheme.steps.iter().zip(&result.timing.steps);
         steps.zip(1..).map(move |((name, step), position)| {

@@ -3,7 +3,7 @@
 use latkex::catalog::Kind;
 
 use super::columns::*;
-use super::measure::Measured;
+use super::measured::Measured;
 use super::published;
 use super::scheme::Scheme;
 use super::sheet::Sheet;
@@ -34,11 +34,18 @@ pub(super) fn tables(results: &[Measured], width: Width) -> Vec<Table<'_>> {
             .iter()
             .filter(|result| result.scheme.kind == Kind::Ake),
     ));
+    tables.extend(plain(
+        "Your own sets. The named ones run on tuned kernels; general ones are slower",
+        &OWN,
+        results
+            .iter()
+            .filter(|result| result.scheme.own_set().is_some()),
+    ));
     tables.sort_by_key(|table| table.rows[0].scheme.kind);
     if width == Width::Terminal {
         tables.extend(plain(
             "Security on each scale",
-            &[NAME, BITS, CLAIMED, KEY, NIST],
+            &[NAME, BITS, GATES, CLAIMED, KEY, NIST],
             results.iter().filter(|result| result.rating.is_some()),
         ));
     }
@@ -48,7 +55,7 @@ pub(super) fn tables(results: &[Measured], width: Width) -> Vec<Table<'_>> {
 /// How to read the tables. A mark is explained only if it occurs.
 pub(super) fn notes(results: &[Measured]) -> Vec<String> {
     type Applies = fn(&Measured) -> bool;
-    let notes: [(Applies, _); 7] = [
+    let notes: [(Applies, _); 8] = [
         (
             |_| true,
             "Times are medians in µs, from bytes to bytes; ± is half the interquartile range of a whole round.",
@@ -56,6 +63,10 @@ pub(super) fn notes(results: &[Measured]) -> Vec<String> {
         (
             |result| result.rating.is_some(),
             "bits: classical/quantum core-SVP cost of the weakest lattice problem. A conservative scale, not NIST's categories.",
+        ),
+        (
+            |result| result.gate_bits().is_some(),
+            "gates: log2 of the gates of the cheapest classical attack, with all its work counted under the MATZOV costs.",
         ),
         (
             |result| published::claimed_bits(&result.scheme.name).is_some(),
@@ -112,7 +123,7 @@ fn costs(rows: Vec<&Measured>, width: Width) -> Table<'_> {
     let columns: &[_] = match width {
         Width::Terminal => &[NAME, TIER, TOTAL, SPREAD, BYTES, BITS, KEY, FAILURE],
         Width::Any => &[
-            NAME, TIER, TOTAL, SPREAD, BYTES, BITS, CLAIMED, KEY, NIST, FAILURE,
+            NAME, TIER, TOTAL, SPREAD, BYTES, BITS, GATES, CLAIMED, KEY, NIST, FAILURE,
         ],
     };
     let first = &rows[0].scheme;

@@ -45,6 +45,7 @@ pub(super) fn interleave(jobs: &mut [&mut dyn Job], rounds: Option<u32>) -> Resu
 }
 
 /// What [`interleave`] found for one job.
+#[derive(Default)]
 pub(super) struct Timing {
     pub(super) rounds: usize,
     pub(super) steps: Vec<Statistics>,
@@ -120,7 +121,8 @@ impl Stopwatch {
         }
     }
 
-    fn start(&mut self) {
+    /// Begins a round, or begins it again after work that is not to be timed.
+    pub(super) fn start(&mut self) {
         self.step = 0;
         self.since = Instant::now();
     }

@@ -6,6 +6,7 @@ mod renyi;
 mod report;
 mod search;
 mod simulate;
+pub(crate) mod spec;
 mod values;
 
 use anyhow::Result;

@@ -9,6 +9,7 @@ use latkex::catalog::Entry;
 use latkex_estimate::wilson_interval;
 use rayon::iter::{IntoParallelIterator, ParallelIterator};
 
+use super::spec::OwnSet;
 use super::values;
 use crate::failure::usage;
 use crate::output;
@@ -39,7 +40,33 @@ impl Simulation {
 }
 
 impl SimulateArgs {
+    pub(super) fn is_asked(&self) -> bool {
+        self.simulate.is_some()
+    }
+
     pub(super) fn run(&self, entry: &'static Entry) -> Result<Option<Simulation>> {
+        self.count(entry.name(), |rng, runs| {
+            let mut trial = entry.trial(rng)?;
+            (0..runs)
+                .map(|_| Ok(u64::from(!trial.run(rng, || ())?.agreed)))
+                .sum()
+        })
+    }
+
+    pub(super) fn run_own(&self, set: &OwnSet) -> Result<Option<Simulation>> {
+        self.count(set.name(), |rng, runs| {
+            (0..runs)
+                .map(|_| Ok(u64::from(!set.run(rng, || ())?)))
+                .sum()
+        })
+    }
+
+    /// `failures_in` counts the failures of one batch of runs.
+    fn count(
+        &self,
+        name: &str,
+        failures_in: impl Fn(&mut ChaCha8Rng, u64) -> latkex::Result<u64> + Sync,
+    ) -> Result<Option<Simulation>> {
         let Some(runs) = self.simulate else {
             return Ok(None);
         };
@@ -53,21 +80,18 @@ impl SimulateArgs {
             .map_or_else(getrandom::u32, Ok)
             .context("cannot draw a seed")?;
 
-        let bar = output::progress(runs).with_message(entry.name());
+        let bar = output::progress(runs).with_message(name.to_owned());
         let batches = (0..runs.div_ceil(BATCH)).into_par_iter().map(|batch| {
             // A stream for each batch makes the count independent of the number of cores.
             let mut rng = ChaCha8Rng::seed_from_u64(seed.into());
             rng.set_stream(batch);
-            let mut trial = entry.trial(&mut rng)?;
-            let (size, mut failures) = (BATCH.min(runs - batch * BATCH), 0);
-            for _ in 0..size {
-                failures += u64::from(!trial.run(&mut rng, || ())?.agreed);
-            }
+            let size = BATCH.min(runs - batch * BATCH);
+            let failures = failures_in(&mut rng, size)?;
             bar.inc(size);
             Ok(failures)
         });
-        let failures = (batches.sum::<latkex::Result<u64>>())
-            .with_context(|| format!("cannot run {}", entry.name()))?;
+        let failures =
+            (batches.sum::<latkex::Result<u64>>()).with_context(|| format!("cannot run {name}"))?;
         Ok(Some(Simulation {
             runs,
             failures,

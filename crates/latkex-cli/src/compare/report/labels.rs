@@ -28,7 +28,7 @@ pub(super) fn place(wanted: &[Wanted], marks: &[At], bounds: Area) -> Vec<Place>
         letters,
     } in wanted
     {
-        let width = LETTER * letters as i32;
+        let width = LETTER * letters as i32 + 6;
         let nearest = |area: &Area| (x.clamp(area[0], area[2]), y.clamp(area[1], area[3]));
         let candidates = (-10..=10).flat_map(|down| {
             [

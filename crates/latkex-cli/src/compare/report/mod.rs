@@ -13,12 +13,15 @@ use maud::{DOCTYPE, Markup, PreEscaped, html};
 
 use self::plot::Cost;
 use self::table::table;
-use super::measure::Measured;
+use super::measured::Measured;
 use super::setting::Setting;
 use super::tables::{self, Width};
 use crate::output::joined;
 
 pub(super) fn page(results: &[Measured], setting: &Setting) -> String {
+    let section = |&(id, title, content): &(&str, &str, Content)| {
+        html! { section id=(id) { h2 { (title) } (content(results, setting)) } }
+    };
     let page = html! {
         (DOCTYPE)
         html lang="en" {
@@ -38,10 +41,10 @@ pub(super) fn page(results: &[Measured], setting: &Setting) -> String {
                     }
                 }
                 main {
-                    @for (id, title, content) in SECTIONS {
-                        @if id == "trade-offs" { (filter(results)) }
-                        section id=(id) { h2 { (title) } (content(results, setting)) }
-                    }
+                    (section(&SECTIONS[0]))
+                    // The filter stays in view for as long as it applies.
+                    div { (filter(results)) @for filtered in &SECTIONS[1..3] { (section(filtered)) } }
+                    @for rest in &SECTIONS[3..] { (section(rest)) }
                 }
                 script { (PreEscaped(include_str!("sort.js"))) (PreEscaped(include_str!("filter.js"))) }
             }
@@ -132,12 +135,15 @@ fn costs(results: &[Measured]) -> Markup {
 fn warnings(results: &[Measured]) -> Markup {
     let mut shared: Vec<(String, Vec<&str>)> = Vec::new();
     for Measured { scheme, .. } in results {
-        let timing = (!scheme.entry.is_constant_time()).then_some("Not constant time.");
-        let text = joined(scheme.entry.warning().into_iter().chain(timing), " ");
+        let varies = scheme
+            .entry()
+            .is_some_and(|entry| !entry.is_constant_time());
+        let timing = varies.then_some("Not constant time.");
+        let text = joined(scheme.warning.into_iter().chain(timing), " ");
         match shared.iter_mut().find(|(known, _)| *known == text) {
-            Some((_, names)) => names.push(&scheme.name),
+            Some((_, names)) => names.push(&scheme.label),
             None if text.is_empty() => {}
-            None => shared.push((text, vec![&scheme.name])),
+            None => shared.push((text, vec![&scheme.label])),
         }
     }
     html! {
@@ -174,6 +180,12 @@ fn method(results: &[Measured], setting: &Setting) -> Markup {
                 "scheme has one. A scheme of several parts takes its weakest lattice part. "
                 "The key's length is shown apart: guessing it takes that many bits of work, or "
                 "half as many on a quantum computer."
+            }
+            dt { "Gates" }
+            dd {
+                "The cheapest of four classical attacks on the lattice problem, with all their work "
+                "counted under the MATZOV costs. Hybrid attacks on very small secrets are left out, "
+                "and the dual attacks rest on a disputed heuristic."
             }
             dt { "Failure" }
             dd { "The chance that honest parties get different keys, computed from the noise." }

@@ -7,7 +7,7 @@ use plotters::prelude::*;
 
 use super::labels::{self, Wanted};
 use crate::compare::advice;
-use crate::compare::measure::Measured;
+use crate::compare::measured::Measured;
 use crate::compare::scheme::Scheme;
 use crate::compare::setting::Setting;
 use crate::compare::timing::micros;
@@ -123,7 +123,7 @@ impl<'a> Point<'a> {
         let key_bits = self.result.key_bits();
         let figures = format!(
             "{}: lattice problem {} bits, {}{time} µs, {} bytes",
-            scheme.label(),
+            scheme.label,
             self.bits,
             or_blank(key_bits.map(|bits| format!("key {bits} bits, "))),
             scheme.total_bytes()
@@ -239,7 +239,7 @@ fn best_trade_offs<'p, 'a>(points: &'p [Point<'a>], tier: Tier) -> Vec<&'p Point
     let mut front: Vec<_> = points
         .iter()
         .filter(|p| p.scheme().tier == tier && !p.scheme().broken)
-        .filter(|p| p.result.visible_rate().is_none())
+        .filter(|p| !p.result.fails_often())
         .collect();
     front.sort_by(|a, b| {
         let by_time = a.result.total_ns().cmp(&b.result.total_ns());
@@ -264,7 +264,7 @@ fn names(drawn: &[(&Point, bool)]) -> Markup {
     let named: Vec<_> = named.map(|&(point, _)| point).collect();
     let wanted = named.iter().map(|point| Wanted {
         at: point.at,
-        letters: point.scheme().name.len(),
+        letters: point.scheme().label.len(),
     });
     let marks: Vec<_> = drawn.iter().map(|(point, _)| point.at).collect();
     let area = [LEFT, TOP, WIDTH - 2, HEIGHT - BOTTOM];
@@ -274,7 +274,7 @@ fn names(drawn: &[(&Point, bool)]) -> Markup {
             @let (scheme, (x, y)) = (point.scheme(), point.at);
             g class=(scheme.tier) data-tier=(scheme.tier) data-kind=(scheme.kind) {
                 line.leader x1=(x) y1=(y) x2=(place.nearest.0) y2=(place.nearest.1) {}
-                text.name.recommended[point.is_recommended()] x=(place.text.0) y=(place.text.1) { (scheme.name) }
+                text.name.recommended[point.is_recommended()] x=(place.text.0) y=(place.text.1) { (scheme.label) }
             }
         }
     }

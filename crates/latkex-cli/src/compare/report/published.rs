@@ -5,7 +5,7 @@ use latkex_estimate::Attacker;
 use maud::{Markup, html};
 
 use super::table::table;
-use crate::compare::measure::Measured;
+use crate::compare::measured::Measured;
 use crate::compare::published::{PAPERS, Paper, Row};
 use crate::compare::sheet::Sheet;
 use crate::compare::timing::micros;
@@ -17,8 +17,10 @@ pub(super) fn section(results: &[Measured]) -> Markup {
         p {
             "These were published, not measured here. They come from other code on other "
             "hardware, so a gap in time is not a speed-up. Each paper rates security in its own "
-            "way; our bits are classical core-SVP. Times are in µs for all steps of one run. Ours "
-            "are blank for a scheme that was not in this run, or that latkex does not have."
+            "way. Beside its claim stand today's classical levels: core-SVP, and the full count of "
+            "gates, which is the nearer in kind to Bindel et al.'s claims. Times are in µs for all "
+            "steps of one run. Ours are blank for a scheme that was not in this run, or that latkex "
+            "does not have."
         }
         @for paper in PAPERS {
             h3 { (paper.title) }
@@ -40,6 +42,7 @@ fn sheet(paper: &Paper, results: &[Measured]) -> Sheet {
             or_blank(ours.map(|ours| ours.scheme.total_bytes())),
             or_blank(stated.map(|[_, bits]| bits)),
             or_blank(ours.and_then(|ours| ours.lattice_bits(Attacker::Classical))),
+            or_blank(ours.and_then(Measured::gate_bits)),
             name.into(),
         ]
     };
@@ -50,7 +53,8 @@ fn sheet(paper: &Paper, results: &[Measured]) -> Sheet {
         ">published bytes",
         ">our bytes",
         ">claimed bits",
-        ">our bits",
+        ">core-SVP bits",
+        ">gate bits",
         "our name",
     ];
     Sheet {

@@ -5,7 +5,7 @@ use latkex_estimate::Attacker;
 use maud::{Markup, html};
 
 use crate::compare::advice::{BASELINE, RECOMMENDED};
-use crate::compare::measure::Measured;
+use crate::compare::measured::Measured;
 use crate::compare::timing::micros;
 
 pub(super) fn section(results: &[Measured]) -> Markup {

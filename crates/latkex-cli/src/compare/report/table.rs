@@ -2,7 +2,7 @@
 
 use maud::{Markup, html};
 
-use crate::compare::measure::Measured;
+use crate::compare::measured::Measured;
 use crate::compare::sheet::Sheet;
 use crate::compare::timing::micros;
 
