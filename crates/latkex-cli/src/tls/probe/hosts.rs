@@ -7,6 +7,7 @@ use anyhow::{Context, Result, bail, ensure};
 use super::target::{Defaults, Target};
 
 const MOST_HOSTS: usize = 100_000;
+const MOST_TITLE_LINES: usize = 10;
 
 /// Headings of the column of targets, best first, without case, spaces or punctuation.
 const HOST_HEADINGS: &str = "host hostname hosts hostnames hostport fqdn url urls target targets \
@@ -42,16 +43,13 @@ impl List {
                 line if line.starts_with('#') || line.starts_with("sep=") => "",
                 line => line,
             });
-        let lines: Vec<&str> = lines.collect();
-        let first = lines.iter().find(|line| !line.trim().is_empty());
-        let first = without_comment(first.unwrap_or(&""));
-        let delimiter = [b'\t', b';', b','].into_iter();
-        let delimiter = delimiter.max_by_key(|&byte| cells(first, byte).len());
-        let delimiter = delimiter.unwrap_or(b',');
-
-        let entries = match Columns::of(&cells(first, delimiter)) {
-            Some(columns) => columns.entries(&lines.join("\n"), delimiter)?,
-            None => unheaded_entries(&lines, delimiter)?,
+        let mut lines: Vec<&str> = lines.collect();
+        let entries = match Columns::find(&lines) {
+            Some((at, columns)) => {
+                lines[..at].fill("");
+                columns.entries(&lines.join("\n"))?
+            }
+            None => unheaded_entries(&lines)?,
         };
         ensure!(
             entries.iter().any(|entry| !entry.host.is_empty()),
@@ -62,6 +60,8 @@ impl List {
                 self.skipped.push(line);
                 continue;
             }
+            // Some exports write every number with a point.
+            let port = port.strip_suffix(".0").unwrap_or(&port);
             let port = (!port.is_empty()).then(|| port.parse()).transpose();
             let port =
                 port.with_context(|| format!("line {line}: the port is not from 0 to 65535"))?;
@@ -84,13 +84,33 @@ struct Entry {
 struct Columns {
     host: usize,
     port: Option<usize>,
+    delimiter: u8,
 }
 
 impl Columns {
-    fn of(headings: &[String]) -> Option<Self> {
-        if headings.iter().any(|cell| looks_like_host(cell)) {
-            return None;
+    /// The line of headings and its place. A title may stand above a table of several columns.
+    fn find(lines: &[&str]) -> Option<(usize, Self)> {
+        let filled = (0..lines.len()).filter(|&at| !lines[at].trim().is_empty());
+        let mut alone = None;
+        for (above, at) in filled.take(MOST_TITLE_LINES + 1).enumerate() {
+            let line = without_comment(lines[at]);
+            let delimiter = delimiter_of(line);
+            let cells = cells(line, delimiter);
+            if cells.iter().any(|cell| looks_like_host(cell)) {
+                break;
+            }
+            let found = Self::of(&cells, delimiter).map(|columns| (at, columns));
+            match cells.iter().filter(|cell| !cell.is_empty()).count() {
+                2.. if found.is_some() => return found,
+                // A word such as "Servers" may be the only heading, or a title.
+                _ if above == 0 => alone = found,
+                _ => {}
+            }
         }
+        alone
+    }
+
+    fn of(headings: &[String], delimiter: u8) -> Option<Self> {
         let plain = |cell: &String| {
             cell.replace(|c: char| !c.is_alphanumeric(), "")
                 .to_lowercase()
@@ -98,16 +118,17 @@ impl Columns {
         let column = |name| headings.iter().position(|cell| plain(cell) == name);
         Some(Self {
             host: HOST_HEADINGS.split(' ').find_map(column)?,
-            port: column("port"),
+            port: column("port").or(column("portnumber")),
+            delimiter,
         })
     }
 
-    fn entries(&self, text: &str, delimiter: u8) -> Result<Vec<Entry>> {
+    fn entries(&self, text: &str) -> Result<Vec<Entry>> {
         // A quote that is never closed would swallow this line, with every host before it.
         const END: &str = "end of the table";
         let text = format!("{text}\n{END}");
         let mut records = Vec::new();
-        for record in reader(&text, delimiter).into_records() {
+        for record in reader(&text, self.delimiter).into_records() {
             records.push(record?);
         }
         let last = records.pop();
@@ -139,10 +160,11 @@ impl Columns {
 
 /// Each line's host is its one cell that looks like one, or else its first. A number after it is
 /// its port.
-fn unheaded_entries(lines: &[&str], delimiter: u8) -> Result<Vec<Entry>> {
+fn unheaded_entries(lines: &[&str]) -> Result<Vec<Entry>> {
     let (mut entries, mut is_first) = (Vec::new(), true);
     for (line, text) in (1..).zip(lines) {
-        let mut cells = cells(without_comment(text), delimiter);
+        let text = without_comment(text);
+        let mut cells = cells(text, delimiter_of(text));
         cells.retain(|cell| !cell.is_empty());
         if cells.is_empty() {
             continue;
@@ -177,7 +199,15 @@ fn looks_like_host(cell: &str) -> bool {
 /// A `#` starts a comment only after a space, since it may be part of a URL.
 fn without_comment(text: &str) -> &str {
     let start = [" #", "\t#"].iter().filter_map(|mark| text.find(mark));
-    text[..start.min().unwrap_or(text.len())].trim()
+    // A tab at the start is an empty first cell.
+    text[..start.min().unwrap_or(text.len())].trim_end()
+}
+
+/// The one that gives the most cells.
+fn delimiter_of(line: &str) -> u8 {
+    let delimiters = [b'\t', b';', b','].into_iter();
+    let best = delimiters.max_by_key(|&byte| cells(line, byte).len());
+    best.unwrap_or(b',')
 }
 
 fn cells(line: &str, delimiter: u8) -> Vec<String> {
@@ -222,6 +252,7 @@ mod tests {
             "Owner,Host name,Port\n\"Ann, \"\"A\"\"\nRack #3\",a.org,\n,,\nBo #1,b,8443\nCy,,\n",
             "sep=;\nName;IP;URL\nc.org;192.0.2.1;https://a.org/\nx,y,z;192.0.2.2;b:8443\n",
             "\"port\"\t\"server\"\n443\ta.org\n8443\tb\n",
+            "Servers;;\nAs of May\n;;\n;Host;Port\n1;a.org;\n2;b;8443.0\n",
             "\thost\n1\ta.org\n2\tb:8443\n",
             "Zweck;Rechner;Kontakt\nLaden;a.org;me@c.org\nPost;b:8443;\n",
             "a.org,443,shop\nb,8443,mail\n",
