@@ -55,4 +55,12 @@ impl fmt::Display for Error {
     }
 }
 
-impl std::error::Error for Error {}
+impl std::error::Error for Error {
+    fn source(&self) -> Option<&(dyn std::error::Error + 'static)> {
+        match self {
+            Self::Unknown(unknown) => Some(unknown),
+            Self::Rustls(error) => Some(error),
+            _ => None,
+        }
+    }
+}
