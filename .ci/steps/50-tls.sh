@@ -1,9 +1,10 @@
 #!/usr/bin/env bash
-# The TLS groups against OpenSSL 3.0 and 3.5, Go, Chromium, nginx and curl, and under load.
+# The TLS groups against OpenSSL 3.0 and 3.5, Go, Chromium, nginx, Apache, haproxy and curl; under
+# load, and under Valgrind.
 set -euo pipefail
 source .ci/lib.sh
 
-need_apt chromium curl nginx openssl
+need_apt apache2-bin chromium curl haproxy libssl-dev nginx openssl valgrind
 OPENSSL35=$(openssl35)/bin/openssl
 
 modules=$(mktemp -d)
@@ -20,4 +21,4 @@ export LATKEX=$PWD/target/release/latkex OPENSSL35 PROVIDER STUDY_PROVIDER
 go -C interop/tls test -count=1 -parallel 4 "$@"
 
 # For the log: a ratio from a shared machine is too noisy to fail on.
-"$LATKEX" tls bench --groups X25519,X25519MLKEM768,frodo640aes --certificates ecdsa
+"$LATKEX" tls bench --groups X25519,X25519MLKEM768,p384_frodo976aes --certificates ecdsa

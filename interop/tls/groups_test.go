@@ -76,7 +76,7 @@ func relay(t *testing.T, target string, split bool, seed uint64) (string, <-chan
 			return
 		}
 		defer server.Close()
-		forward := func(to net.Conn, from io.Reader, direction uint64) {
+		pass := func(to net.Conn, from io.Reader, direction uint64) {
 			var writer io.Writer = to
 			if split {
 				writer = splitter{to, rand.New(rand.NewPCG(seed, direction))}
@@ -85,8 +85,8 @@ func relay(t *testing.T, target string, split bool, seed uint64) (string, <-chan
 			to.(*net.TCPConn).CloseWrite()
 		}
 		var seen bytes.Buffer
-		go forward(server, client, 0)
-		forward(client, io.TeeReader(server, &seen), 1)
+		go pass(server, client, 0)
+		pass(client, io.TeeReader(server, &seen), 1)
 		fromServer <- seen.Bytes()
 	}()
 	return listener.Addr().String(), fromServer

@@ -15,6 +15,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 	"testing"
 	"time"
 )
@@ -110,6 +111,7 @@ func (p program) run(input string, args ...string) (string, error) {
 type server struct {
 	address string
 	pid     int
+	wait    func() error
 }
 
 // serve starts a server that accepts only these groups, and ends it with the test.
@@ -146,8 +148,9 @@ func (p program) start(t *testing.T, announcement string, args ...string) server
 	if err := cmd.Start(); err != nil {
 		t.Fatal(err)
 	}
+	wait := sync.OnceValue(cmd.Wait)
 	t.Cleanup(func() {
-		_ = cmd.Wait()
+		_ = wait()
 		if t.Failed() {
 			t.Logf("the %s server said: %.2000s", p.name, &stderr)
 		}
@@ -155,7 +158,7 @@ func (p program) start(t *testing.T, announcement string, args ...string) server
 	for lines := bufio.NewScanner(stdout); lines.Scan(); {
 		if address, found := strings.CutPrefix(lines.Text(), announcement); found {
 			go io.Copy(io.Discard, stdout)
-			return server{address, cmd.Process.Pid}
+			return server{address, cmd.Process.Pid, wait}
 		}
 	}
 	t.Fatalf("the %s server did not start", p.name)

@@ -83,17 +83,20 @@ func TestServersRefuseBadShares(t *testing.T) {
 				continue // OpenSSL 3.5 runs its own code for these.
 			}
 			t.Run(our.name+"/"+group.name, func(t *testing.T) {
-				address := our.serve(t, group.name).address
-				for _, share := range group.shares(0) {
-					conn := must(net.Dial("tcp", address))
-					must(conn.Write(clientHello(group.code, share.bytes)))
-					if got := answer(conn); got != share.answer {
-						t.Errorf("fault %q: got %s, not %s", share.fault, got, share.answer)
-					}
-					conn.Close()
-				}
+				offerShares(t, our.serve(t, group.name).address, group)
 			})
 		}
+	}
+}
+
+func offerShares(t *testing.T, address string, group layout) {
+	for _, share := range group.shares(0) {
+		conn := must(net.Dial("tcp", address))
+		must(conn.Write(clientHello(group.code, share.bytes)))
+		if got := answer(conn); got != share.answer {
+			t.Errorf("fault %q: got %s, not %s", share.fault, got, share.answer)
+		}
+		conn.Close()
 	}
 }
 

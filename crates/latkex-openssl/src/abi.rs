@@ -3,6 +3,10 @@
 use std::ffi::{CStr, c_char, c_int, c_uint, c_void};
 use std::ptr;
 
+/// An error's text goes on OpenSSL's error queue.
+pub(crate) type Result<T> = std::result::Result<T, Box<dyn std::error::Error>>;
+
+pub(crate) const CORE_GET_PARAMS: c_int = 2;
 pub(crate) const CORE_NEW_ERROR: c_int = 5;
 pub(crate) const CORE_VSET_ERROR: c_int = 7;
 
@@ -14,6 +18,7 @@ pub(crate) const PROVIDER_GET_REASON_STRINGS: c_int = 1029;
 pub(crate) const PROVIDER_GET_CAPABILITIES: c_int = 1030;
 
 pub(crate) const OP_KEYMGMT: c_int = 10;
+pub(crate) const KEYMGMT_NEW: c_int = 1;
 pub(crate) const KEYMGMT_GEN_INIT: c_int = 2;
 pub(crate) const KEYMGMT_GEN_SET_PARAMS: c_int = 4;
 pub(crate) const KEYMGMT_GEN_SETTABLE_PARAMS: c_int = 5;
@@ -25,6 +30,10 @@ pub(crate) const KEYMGMT_GETTABLE_PARAMS: c_int = 12;
 pub(crate) const KEYMGMT_SET_PARAMS: c_int = 13;
 pub(crate) const KEYMGMT_SETTABLE_PARAMS: c_int = 14;
 pub(crate) const KEYMGMT_HAS: c_int = 21;
+pub(crate) const KEYMGMT_IMPORT: c_int = 40;
+pub(crate) const KEYMGMT_IMPORT_TYPES: c_int = 41;
+pub(crate) const KEYMGMT_EXPORT: c_int = 42;
+pub(crate) const KEYMGMT_EXPORT_TYPES: c_int = 43;
 pub(crate) const SELECT_PRIVATE_KEY: c_int = 1;
 pub(crate) const SELECT_PUBLIC_KEY: c_int = 2;
 
@@ -76,25 +85,21 @@ pub(crate) struct Algorithm {
 }
 
 impl Algorithm {
-    /// A list of one.
-    pub(crate) const fn only(
-        name: &'static CStr,
-        functions: &'static [Dispatch],
-    ) -> Table<[Self; 2]> {
-        Table([
-            Self {
-                names: name.as_ptr(),
-                properties: c"provider=latkex".as_ptr(),
-                functions: functions.as_ptr(),
-                description: c"One-time lattice keys for TLS 1.3".as_ptr(),
-            },
-            Self {
-                names: ptr::null(),
-                properties: ptr::null(),
-                functions: ptr::null(),
-                description: ptr::null(),
-            },
-        ])
+    pub(crate) const END: Self = Self {
+        names: ptr::null(),
+        properties: ptr::null(),
+        functions: ptr::null(),
+        description: ptr::null(),
+    };
+
+    /// The name must live as long as OpenSSL has this.
+    pub(crate) fn new(name: &CStr, functions: &'static [Dispatch]) -> Self {
+        Self {
+            names: name.as_ptr(),
+            properties: c"provider=latkex".as_ptr(),
+            functions: functions.as_ptr(),
+            description: c"Lattice key exchange for TLS 1.3".as_ptr(),
+        }
     }
 }
 

@@ -3,8 +3,8 @@
 use std::ffi::{c_int, c_void};
 use std::ptr;
 
-use crate::abi::{self, Dispatch, Table, dispatch};
-use crate::host::{Host, Result};
+use crate::abi::{self, Dispatch, Result, Table, dispatch};
+use crate::host::Host;
 use crate::key::Key;
 use crate::param::{self, TOO_SMALL};
 

@@ -1,13 +1,14 @@
-//! One side's key in one exchange. No pointers here.
+//! One side's key. No pointers here.
 
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use getrandom::SysRng;
 use latkex::SecretBytes;
 use latkex::catalog::AnyInitiator;
-use latkex::tls::{self, Group};
+use latkex::tls::{self, Group, ReusableKey};
 
-use crate::host::{Host, Result};
+use crate::abi::Result;
+use crate::host::Host;
 
 pub(crate) fn groups() -> impl Iterator<Item = &'static Group> + Clone {
     let groups = tls::groups();
@@ -32,9 +33,18 @@ pub(crate) struct Key {
     pub(crate) group: &'static Group,
     /// The client's share: our own, or a peer's that has been checked.
     share: Option<Vec<u8>>,
-    /// OpenSSL lets threads share a key, and only one of them may get this.
-    secret: Mutex<Option<AnyInitiator>>,
+    secret: Secret,
 }
+
+/// OpenSSL lets threads share a key.
+enum Secret {
+    /// Chosen replies would draw this one out, so only one caller gets it. A server has none.
+    Once(Mutex<Option<AnyInitiator>>),
+    Reusable(ReusableKey),
+}
+
+const _: () = is_shareable::<Secret>();
+const fn is_shareable<T: Send + Sync>() {}
 
 impl Key {
     /// A server's key, which awaits the client's share.
@@ -43,16 +53,22 @@ impl Key {
             host,
             group,
             share: None,
-            secret: Mutex::new(None),
+            secret: Secret::Once(None.into()),
         }
     }
 
     /// A client's key.
     pub(crate) fn generate(host: Host, group: &'static Group) -> Result<Self> {
-        let (share, secret) = group.exchange().initiate(&mut SysRng)?;
+        let (share, secret) = if group.has_reusable_keys() {
+            let (share, key) = group.reusable_key(&mut SysRng)?;
+            (share, Secret::Reusable(key))
+        } else {
+            let (share, initiator) = group.exchange().initiate(&mut SysRng)?;
+            (share, Secret::Once(Some(initiator).into()))
+        };
         Ok(Self {
             share: Some(share),
-            secret: Mutex::new(Some(secret)),
+            secret,
             ..Self::empty(host, group)
         })
     }
@@ -62,7 +78,7 @@ impl Key {
     pub(crate) fn import(&mut self, share: &[u8]) -> Result<()> {
         self.group.exchange().check(share)?;
         self.share = Some(share.to_vec());
-        *self.secret() = None;
+        self.secret = Secret::Once(None.into());
         Ok(())
     }
 
@@ -71,7 +87,10 @@ impl Key {
     }
 
     pub(crate) fn has_secret(&self) -> bool {
-        self.secret().is_some()
+        match &self.secret {
+            Secret::Once(slot) => lock(slot).is_some(),
+            Secret::Reusable(_) => true,
+        }
     }
 
     pub(crate) fn reply_bytes(&self) -> usize {
@@ -83,16 +102,22 @@ impl Key {
     }
 
     pub(crate) fn encapsulate(&self) -> Result<(Vec<u8>, SecretBytes)> {
-        Ok(self.group.exchange().respond(self.share()?, &mut SysRng)?)
+        let answer = self.group.exchange().respond(self.share()?, &mut SysRng)?;
+        self.host.log(self.group.name(), "server");
+        Ok(answer)
     }
 
     pub(crate) fn decapsulate(&self, reply: &[u8]) -> Result<SecretBytes> {
-        let secret = self.secret().take();
-        let secret = secret.ok_or("the key has no secret part, or has served its one exchange")?;
-        Ok(secret.finish(reply)?)
+        const GONE: &str = "the key has no secret part, or has served its one exchange";
+        let shared = match &self.secret {
+            Secret::Once(slot) => lock(slot).take().ok_or(GONE)?.finish(reply)?,
+            Secret::Reusable(key) => key.decapsulate(reply)?,
+        };
+        self.host.log(self.group.name(), "client");
+        Ok(shared)
     }
+}
 
-    fn secret(&self) -> MutexGuard<'_, Option<AnyInitiator>> {
-        self.secret.lock().unwrap_or_else(PoisonError::into_inner)
-    }
+fn lock<T>(slot: &Mutex<T>) -> MutexGuard<'_, T> {
+    slot.lock().unwrap_or_else(PoisonError::into_inner)
 }

@@ -1,8 +1,6 @@
 //! An OpenSSL 3 provider that adds latkex's TLS 1.3 groups to unmodified programs.
 //!
-//! As with OpenSSL's own `EC`, one key type, `latkex`, serves every group and takes the group as a
-//! parameter. So it hides none of the ML-KEM key types of OpenSSL 3.5. Its keys serve one exchange
-//! and cannot be saved.
+//! Each group is also a key type, unless OpenSSL has one of that name. Keys cannot be saved.
 //!
 //! OpenSSL promises each function here the pointers that `provider-base(7)`, `provider-keymgmt(7)`
 //! and `provider-kem(7)` describe. The `SAFETY` notes rest on that.
@@ -18,13 +16,15 @@ mod keymgmt;
 mod param;
 #[cfg(test)]
 mod tests;
+mod types;
 
-use std::ffi::{CStr, CString, c_char, c_int, c_uint, c_void};
+use std::ffi::{CStr, c_char, c_int, c_void};
 use std::ptr;
 
 use abi::{Algorithm, Dispatch, Table, dispatch};
 use host::Host;
 use param::Param;
+use types::Types;
 
 /// The entry point that OpenSSL looks for.
 ///
@@ -38,18 +38,28 @@ pub unsafe extern "C" fn OSSL_provider_init(
     functions: *mut *const c_void,
     context: *mut *mut c_void,
 ) -> c_int {
-    // SAFETY: `offered` is the core's dispatch table, and the last two are places for our answers.
-    unsafe {
-        *context = Box::into_raw(Box::new(Host::new(handle, offered.cast()))).cast();
-        *functions = FUNCTIONS.0.as_ptr().cast();
-    }
-    1
+    // SAFETY: `offered` is the core's dispatch table.
+    let host = unsafe { Host::new(handle, offered.cast()) };
+    host.status(|| {
+        let types = Types::new(host)?;
+        // SAFETY: these two are places for our answers.
+        unsafe {
+            *context = Box::into_raw(Box::new(Provider { host, types })).cast();
+            *functions = FUNCTIONS.0.as_ptr().cast();
+        }
+        Ok(())
+    })
 }
 
-const KEY_TYPE: &CStr = c"latkex";
+/// The provider's context. The host comes first, so a function that needs no more takes `&Host`.
+#[repr(C)]
+struct Provider {
+    host: Host,
+    types: Types,
+}
 
 static FUNCTIONS: Table<[Dispatch; 7]> = dispatch![
-    abi::PROVIDER_TEARDOWN => abi::free::<Host>,
+    abi::PROVIDER_TEARDOWN => abi::free::<Provider>,
     abi::PROVIDER_GETTABLE_PARAMS => gettable_params,
     abi::PROVIDER_GET_PARAMS => get_params,
     abi::PROVIDER_QUERY_OPERATION => query_operation,
@@ -86,62 +96,34 @@ unsafe extern "C" fn get_params(host: &Host, params: *mut Param) -> c_int {
 }
 
 extern "C" fn query_operation(
-    _: &Host,
+    provider: &Provider,
     operation: c_int,
     no_store: Option<&mut std::mem::MaybeUninit<c_int>>,
 ) -> *const Algorithm {
-    static KEYMGMT: Table<[Algorithm; 2]> = Algorithm::only(KEY_TYPE, &keymgmt::FUNCTIONS.0);
-    static KEM: Table<[Algorithm; 2]> = Algorithm::only(KEY_TYPE, &kem::FUNCTIONS.0);
-
     if let Some(no_store) = no_store {
         no_store.write(0);
     }
-    match operation {
-        abi::OP_KEYMGMT => KEYMGMT.0.as_ptr(),
-        abi::OP_KEM => KEM.0.as_ptr(),
-        _ => ptr::null(),
-    }
+    provider
+        .types
+        .algorithms(operation)
+        .map_or(ptr::null(), <[_]>::as_ptr)
 }
 
 /// Describes each group to libssl.
 unsafe extern "C" fn get_capabilities(
-    host: &Host,
+    provider: &Provider,
     capability: *const c_char,
     callback: unsafe extern "C" fn(*const Param, *mut c_void) -> c_int,
     argument: *mut c_void,
 ) -> c_int {
-    const TLS_1_3: c_int = 0x0304;
-    const NO_LIMIT: c_int = 0;
-    const NEVER: c_int = -1;
-
-    host.status(|| {
+    provider.host.status(|| {
         // SAFETY: `capability` is a C string.
         let capability = unsafe { CStr::from_ptr(capability) }.to_bytes();
         // To fail on another capability would make some releases of libssl give up altogether.
         if !capability.eq_ignore_ascii_case(b"TLS-GROUP") {
             return Ok(());
         }
-        for group in key::groups() {
-            let name = CString::new(group.name())?;
-            let (id, bits) = (c_uint::from(group.code_point()), key::security_bits(group));
-            let description = [
-                Param::text(c"tls-group-name", &name),
-                Param::text(c"tls-group-name-internal", &name),
-                Param::text(c"tls-group-alg", KEY_TYPE),
-                Param::unsigned(c"tls-group-id", &id),
-                Param::unsigned(c"tls-group-sec-bits", &bits),
-                Param::unsigned(c"tls-group-is-kem", &1),
-                Param::signed(c"tls-min-tls", &TLS_1_3),
-                Param::signed(c"tls-max-tls", &NO_LIMIT),
-                Param::signed(c"tls-min-dtls", &NEVER),
-                Param::signed(c"tls-max-dtls", &NEVER),
-                Param::END,
-            ];
-            // SAFETY: the list is terminated, and what it points to outlives the call.
-            if unsafe { callback(description.as_ptr(), argument) } == 0 {
-                return Err(format!("libssl refused the group {}", group.name()).into());
-            }
-        }
-        Ok(())
+        // SAFETY: the list is terminated, and what it points to outlives the call.
+        (provider.types).describe_groups(|list| unsafe { callback(list.as_ptr(), argument) } != 0)
     })
 }

@@ -3,8 +3,7 @@
 use std::ffi::{CStr, c_char, c_int, c_uint, c_void};
 use std::{ptr, slice};
 
-use crate::abi::{INTEGER, OCTET_STRING, UNSIGNED_INTEGER, UTF8_PTR, UTF8_STRING};
-use crate::host::Result;
+use crate::abi::{INTEGER, OCTET_STRING, Result, UNSIGNED_INTEGER, UTF8_PTR, UTF8_STRING};
 
 /// The values in a list.
 ///

@@ -11,7 +11,7 @@ use crate::param::Param;
 use crate::{kem, keymgmt};
 
 #[test]
-fn every_group_agrees_and_its_key_serves_once() {
+fn every_group_agrees_and_only_cca_secure_keys_serve_again() {
     for group in key::groups() {
         let client = generate(group.name(), abi::SELECT_PRIVATE_KEY).unwrap();
         let mut server = generate(group.name(), 0).unwrap();
@@ -25,9 +25,16 @@ fn every_group_agrees_and_its_key_serves_once() {
         assert!(decapsulate(&client, &reply, &mut secret));
         assert_eq!(secret, expected.as_bytes());
 
-        assert!(!decapsulate(&client, &reply, &mut secret));
-        assert!(last_error().contains("one exchange"));
+        let is_standard = latkex::tls::groups().any(|standard| standard == group);
+        let serves_again = is_standard && !group.name().contains("efrodo");
+        assert_eq!(decapsulate(&client, &reply, &mut secret), serves_again);
+        assert_eq!(last_error().contains("one exchange"), !serves_again);
     }
+}
+
+#[test]
+fn every_group_has_functions_of_its_own() {
+    assert!(key::groups().count() <= keymgmt::FOR_GROUP.len());
 }
 
 #[test]
@@ -81,6 +88,17 @@ fn the_shipped_list_fits_every_openssl_3() {
     assert!(list.split(':').count() < 40);
 }
 
+#[test]
+fn the_nginx_map_names_every_group() {
+    for group in key::groups() {
+        let line = format!("    {:#06x} {};", group.code_point(), group.name());
+        assert!(
+            include_str!("../nginx-groups.conf").contains(&line),
+            "{line}"
+        );
+    }
+}
+
 thread_local! {
     static LAST_ERROR: RefCell<String> = RefCell::default();
 }
@@ -109,7 +127,8 @@ fn generate(group: &str, selection: i32) -> Option<Box<Key>> {
     let group = CString::new(group).unwrap();
     let params = [Param::text(c"group", &group), Param::END];
     // SAFETY: the list is terminated.
-    let generator = unsafe { keymgmt::gen_init(&host(), selection, params.as_ptr()) }?;
+    let generator =
+        unsafe { keymgmt::gen_init::<{ keymgmt::ANY }>(&host(), selection, params.as_ptr()) }?;
     keymgmt::generate(&generator, ptr::null(), ptr::null())
 }
 
