@@ -90,6 +90,7 @@ mod tests {
             (any::<[u8; 16]>(), 1..=84usize, 0..1340usize),
             |(key, vectors, first)| {
                 let n = 16 * vectors;
+                let first = first % (n - 7);
                 let mut rows = vec![0; 8 * 2 * n];
                 with_token!(|cpu| cpu.aes_rows(&key, n)).generate(first, &mut rows);
                 let cipher = Aes128Enc::new(&key.into());

@@ -31,6 +31,8 @@ pub(crate) enum Cpu {
     Portable(Portable),
     #[cfg(target_arch = "x86_64")]
     Avx2(native::Avx2),
+    #[cfg(target_arch = "x86_64")]
+    Avx512(native::Avx512),
     #[cfg(all(target_arch = "aarch64", target_feature = "neon"))]
     Neon(native::Neon),
 }
@@ -75,6 +77,8 @@ impl Cpu {
             Self::Avx2(avx2) if avx2.has_vaes() => Backend::Avx2Vaes,
             #[cfg(target_arch = "x86_64")]
             Self::Avx2(_) => Backend::Avx2,
+            #[cfg(target_arch = "x86_64")]
+            Self::Avx512(_) => Backend::Avx512,
             #[cfg(all(target_arch = "aarch64", target_feature = "neon"))]
             Self::Neon(_) => Backend::Neon,
         }

@@ -158,6 +158,45 @@ mod tests {
         });
     }
 
+    #[test]
+    fn streams_can_go_in_and_out_of_batches_at_any_point() {
+        let pieces = list((0..300usize, 0..300usize, 0..6usize), 1..6);
+        for_all(
+            200,
+            (bytes(1500), 2..4usize, pieces),
+            |(input, index, pieces)| {
+                let absorbed = pieces.iter().map(|piece| piece.0).sum();
+                let (function, hash) = expected(index, &input[..absorbed], 32);
+                let (_, stream) = expected(index, &[], 1500);
+                let (mut sponge, mut reader) = (function.sponge(), function.reader(&[]));
+                let (mut input, mut read) = (&input[..], Vec::new());
+                for (to_absorb, to_read, others) in pieces {
+                    let (mut output, mut other_outputs) =
+                        (vec![0; to_read], vec![[0; 200]; others]);
+                    let mut jobs: Vec<_> = (other_outputs.iter_mut())
+                        .map(|output| Job::new(function, [&[], &[]], output))
+                        .collect();
+                    jobs.push(Job::absorb(
+                        &mut sponge,
+                        input.split_off(..to_absorb).unwrap(),
+                    ));
+                    jobs.push(Job::read(&mut reader, &mut output));
+                    run_batch(&mut jobs);
+                    assert!(
+                        other_outputs
+                            .iter()
+                            .all(|output| stream.starts_with(output))
+                    );
+                    read.extend(output);
+                }
+                assert!(stream.starts_with(&read));
+                let mut output = [0; 32];
+                sponge.finish().read(&mut output);
+                assert_eq!(output[..], hash);
+            },
+        );
+    }
+
     /// Any number of lanes, so that the scheduler is tested beyond those of this CPU.
     #[derive(Clone, Copy)]
     struct OneByOne;

@@ -44,12 +44,22 @@ pub fn add_product_transposed(a: &[i16], b: &[i16], sum: &mut [i16]) {
 
 /// The wide transpose of `tall`.
 pub fn transposed(tall: &[i16]) -> Buffer<i16> {
-    let (rows, mut wide) = (tall.as_chunks::<SHORT>().0, Buffer::zeroed(tall.len()));
-    for j in 0..SHORT {
-        for (entry, row) in wide[j * rows.len()..].iter_mut().zip(rows) {
-            *entry = row[j];
+    let (n, mut wide) = (tall.len() / SHORT, Buffer::zeroed(tall.len()));
+    assert!(n.is_multiple_of(LANES));
+    dispatch!(|simd| {
+        for (index, rows) in tall.as_chunks::<{ LANES * SHORT }>().0.iter().enumerate() {
+            // Each vector starts with one row. What follows it goes to the half that is dropped.
+            let mut padded = [0; LANES * SHORT + SHORT];
+            padded[..rows.len()].copy_from_slice(rows);
+            let mut tile = [simd.splat(0); LANES];
+            for (i, vector) in tile.iter_mut().enumerate() {
+                *vector = simd.load(&vectors(&padded[i * SHORT..][..LANES])[0]);
+            }
+            for (j, column) in Vector::transpose(tile)[..SHORT].iter().enumerate() {
+                column.store(&mut vectors_mut(&mut wide[j * n..])[index]);
+            }
         }
-    }
+    });
     wide
 }
 
@@ -60,19 +70,20 @@ pub fn unpacked(layout: Layout, bytes: &[u8], len: usize) -> Buffer<i16> {
     entries
 }
 
-/// `len` samples, each from a little-endian word that `random` supplies. Its top 15 bits pick the
-/// magnitude, as the number of entries of `cdf` below them, and its low bit picks the sign.
+/// `len` samples of [`add_noise`], from the bytes that `random` supplies.
 pub fn noise(cdf: &[i16], len: usize, mut random: impl FnMut(&mut [u8])) -> Buffer<i16> {
     let (mut samples, mut words) = (Buffer::zeroed(len), Wiped::<u8, 2048>::default());
     for samples in samples.chunks_mut(words.len() / 2) {
         let words = &mut words[..2 * samples.len()];
         random(words);
-        sample(cdf, words, samples);
+        add_noise(cdf, words, samples);
     }
     samples
 }
 
-fn sample(cdf: &[i16], random: &[u8], samples: &mut [i16]) {
+/// Adds a sample within `±cdf.len()` to each entry, from a little-endian word of `random`. Its top 15
+/// bits pick the magnitude, as the number of entries of `cdf` below them, and its low bit the sign.
+pub fn add_noise(cdf: &[i16], random: &[u8], samples: &mut [i16]) {
     assert_eq!(random.len(), 2 * samples.len());
     dispatch!(|simd| {
         for (random, samples) in random.as_chunks().0.iter().zip(vectors_mut(samples)) {
@@ -82,7 +93,7 @@ fn sample(cdf: &[i16], random: &[u8], samples: &mut [i16]) {
             for &threshold in cdf {
                 magnitude = magnitude - level.is_greater(simd.splat(threshold));
             }
-            ((magnitude ^ sign) - sign).store(samples);
+            (simd.load(samples) + (magnitude ^ sign) - sign).store(samples);
         }
     });
 }
@@ -132,10 +143,10 @@ mod tests {
 
     #[test]
     fn products_match_the_schoolbook() {
-        const MOST: usize = SHORT * 9 * LANES;
+        const MOST: usize = SHORT * 19 * LANES;
         let inputs = (
             any::<[u8; 16]>(),
-            1..=9usize,
+            1..=19usize,
             any::<bool>(),
             words(MOST),
             words(MOST),
@@ -169,7 +180,7 @@ mod tests {
         let random: Vec<u8> = (0..=u16::MAX).flat_map(u16::to_le_bytes).collect();
         on_each_backend(|| {
             let mut samples = vec![0; 1 << 16];
-            sample(&cdf, &random, &mut samples);
+            add_noise(&cdf, &random, &mut samples);
             for (word, &sample) in samples.iter().enumerate() {
                 let magnitude = cdf
                     .iter()

@@ -89,10 +89,10 @@ pub struct Buffer<T: Copy + Default> {
 impl<T: Copy + Default> Buffer<T> {
     /// `len` zeros.
     pub fn zeroed(len: usize) -> Self {
-        let slack = 32 / size_of::<T>();
+        let slack = 64 / size_of::<T>();
         let mut storage = vec![T::default(); len + slack];
         // Alignment only buys speed, so it may fail.
-        let start = storage.as_ptr().align_offset(32).min(slack);
+        let start = storage.as_ptr().align_offset(64).min(slack);
         storage.truncate(start + len);
         Self { storage, start }
     }

@@ -22,6 +22,8 @@ macro_rules! with_token {
         match $crate::cpu::Cpu::active() {
             #[cfg(target_arch = "x86_64")]
             $crate::cpu::Cpu::Avx2($token) => $body,
+            #[cfg(target_arch = "x86_64")]
+            $crate::cpu::Cpu::Avx512($token) => $body,
             #[cfg(all(target_arch = "aarch64", target_feature = "neon"))]
             $crate::cpu::Cpu::Neon($token) => $body,
             $crate::cpu::Cpu::Portable($token) => $body,

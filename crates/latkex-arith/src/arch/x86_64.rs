@@ -1,4 +1,4 @@
-//! x86-64 with AVX2.
+//! x86-64 with AVX2, and with AVX-512.
 //!
 //! A token exists only on a CPU that has its features, and a register type comes only from a token.
 //! Each `unsafe` block in this folder rests on holding one or the other.
@@ -6,12 +6,8 @@
 mod aes;
 mod keccak;
 mod lanes;
-mod shuffles;
-
-use crate::cpu::native::Avx2;
-use crate::simd::frodo::Products;
-
-impl Products for Avx2 {}
+mod products;
+mod register;
 
 /// Makes the calling function align its stack frame. The compiler otherwise spills registers to
 /// 16-byte boundaries, where one that straddles a page slows Keccak by half.

@@ -69,6 +69,23 @@ impl<const LANES: usize> State<LANES> {
     }
 
     #[inline(always)]
+    pub(super) fn clear_lane(&mut self, lane: usize) {
+        self.0.0.iter_mut().for_each(|word| word[lane] = 0);
+    }
+
+    #[inline(always)]
+    pub(super) fn copy_lane<const OTHER: usize>(
+        &mut self,
+        lane: usize,
+        source: &State<OTHER>,
+        source_lane: usize,
+    ) {
+        for (word, source) in self.0.0.iter_mut().zip(&source.0.0) {
+            word[lane] = source[source_lane];
+        }
+    }
+
+    #[inline(always)]
     fn byte(&self, lane: usize, position: usize) -> u8 {
         (self.0.0[position / 8][lane] >> (position % 8 * 8)) as u8
     }

@@ -1,25 +1,28 @@
 //! AES on AES-NI and on 256-bit VAES.
 
 use alloc::boxed::Box;
+use alloc::vec;
 use alloc::vec::Vec;
 use core::arch::x86_64::*;
 
 use zeroize::Zeroize;
 
 use super::align_frame;
-use crate::cpu::native::Avx2;
+use crate::cpu::native::{Avx2, X86};
 use crate::simd::frodo::{self, Aes, BAND, CHUNK};
 
-impl Aes for Avx2 {
+impl<const EVEX: bool> Aes for X86<EVEX> {
     fn aes_rows(self, key: &[u8; 16], n: usize) -> Box<dyn frodo::Rows> {
-        // SAFETY: `self` proves the features.
-        Box::new(unsafe { Rows::new(self, key, n) })
+        Box::new(Halves::new(self.avx2(), key, n))
     }
 
     fn aes_counter(self, key: &[u8; 32]) -> Box<dyn frodo::Counter> {
         // SAFETY: `self` proves the features.
         let keys = unsafe { expand_key(key.as_chunks().0) };
-        Box::new(Counter { cpu: self, keys })
+        Box::new(Counter {
+            cpu: self.avx2(),
+            keys,
+        })
     }
 }
 
@@ -83,71 +86,76 @@ impl Drop for Counter {
 /// depends on `i` or on `j`, never on both. The second round's S-boxes keep that, and the rest of it
 /// is linear. So the state after two rounds is `R(i, j) = R(i, 0) ⊕ R(0, j) ⊕ R(0, 0)`: one value
 /// for the row, and one from a table that serves every row.
-struct Rows {
+pub(super) struct Halves {
     cpu: Avx2,
-    keys: [__m128i; 11],
-    /// `R(0, j) ⊕ R(0, 0)` for each pair of blocks in a row.
-    columns: Vec<__m256i>,
+    /// The keys of the rounds that are left.
+    pub(super) keys: [Block; ROUNDS_LEFT],
+    /// `R(i, 0)` for each row: `8n` words.
+    pub(super) rows: Vec<i16>,
+    /// `R(0, j) ⊕ R(0, 0)` for each block of a row: `n` words.
+    pub(super) columns: Vec<i16>,
 }
 
-impl frodo::Rows for Rows {
-    fn generate(&self, first: usize, rows: &mut [u8]) {
-        #[target_feature(enable = "avx2,aes,vaes")]
-        fn wide(cipher: &Rows, first: usize, rows: &mut [u8]) {
-            // SAFETY: this function has the features of the pair.
-            unsafe { cipher.generate_as::<__m256i>(first, rows) }
-        }
+pub(super) const ROUNDS_LEFT: usize = 8;
+
+type Block = [i16; 8];
+
+impl Halves {
+    pub(super) fn new(cpu: Avx2, key: &[u8; 16], n: usize) -> Self {
         #[target_feature(enable = "avx2,aes")]
-        fn narrow(cipher: &Rows, first: usize, rows: &mut [u8]) {
-            // SAFETY: this function has the features of the pair.
-            unsafe { cipher.generate_as::<[__m128i; 2]>(first, rows) }
+        fn tabulate(cpu: Avx2, key: &[u8; 16], n: usize) -> Halves {
+            let keys: [_; 11] = expand_key(core::slice::from_ref(key));
+            let r = |i: usize, j: usize| {
+                let block = _mm_xor_si128(_mm_cvtsi32_si128((i | j << 16) as i32), keys[0]);
+                _mm_aesenc_si128(_mm_aesenc_si128(block, keys[1]), keys[2])
+            };
+            let (mut rows, mut columns) = (vec![[0; 8]; n], vec![[0; 8]; n / 8]);
+            for (i, row) in rows.iter_mut().enumerate() {
+                *row = words(r(i, 0));
+            }
+            for (index, column) in columns.iter_mut().enumerate() {
+                *column = words(_mm_xor_si128(r(0, 8 * index), r(0, 0)));
+            }
+            Halves {
+                cpu,
+                keys: core::array::from_fn(|round| words(keys[3 + round])),
+                rows: rows.into_flattened(),
+                columns: columns.into_flattened(),
+            }
         }
-        let generate = if self.cpu.has_vaes() { wide } else { narrow };
-        let (mut first, mut rest) = (first, rows);
-        while let Some(band) = rest.split_off_mut(..BAND * 32 * self.columns.len()) {
-            // SAFETY: the token proves the features of the function that it picked.
-            unsafe { generate(self, first, band) };
-            first += BAND;
-        }
-    }
-}
-
-impl Rows {
-    #[target_feature(enable = "avx2,aes")]
-    fn new(cpu: Avx2, key: &[u8; 16], n: usize) -> Self {
-        let keys = expand_key(core::slice::from_ref(key));
-        let column = |j| _mm_xor_si128(two_rounds(&keys, 0, j), two_rounds(&keys, 0, 0));
-        let columns = (0..n)
-            .step_by(16)
-            .map(|j| _mm256_set_m128i(column(j + 8), column(j)))
-            .collect();
-        Self { cpu, keys, columns }
+        // SAFETY: `cpu` proves the features.
+        unsafe { tabulate(cpu, key, n) }
     }
 
+    /// Writes one band.
+    ///
     /// # Safety
     /// The CPU must have the features of `P`.
     #[inline(always)]
     unsafe fn generate_as<P: Pair>(&self, first: usize, rows: &mut [u8]) {
         align_frame();
-        let (keys, columns) = (self.keys, &self.columns[..]);
+        let (keys, columns) = (self.keys.map(register), self.columns.as_chunks::<16>().0);
         let (low, high) = rows.as_chunks_mut().0.split_at_mut(2 * columns.len());
         let (low, high) = (
             low.split_at_mut(columns.len()),
             high.split_at_mut(columns.len()),
         );
         let mut rows = [low.0, low.1, high.0, &mut high.1[..columns.len()]];
-        // SAFETY: the caller vouches for the features.
+        // SAFETY: the caller vouches for the features, and each column is 32 bytes.
         unsafe {
             let mut starts = [P::repeat(keys[0]); BAND];
-            for (start, i) in starts.iter_mut().zip(first..) {
-                *start = P::repeat(two_rounds(&keys, i, 0));
+            for (start, &row) in starts
+                .iter_mut()
+                .zip(&self.rows.as_chunks().0[first..][..BAND])
+            {
+                *start = P::repeat(register(row));
             }
-            for (index, &column) in columns.iter().enumerate() {
-                let mut pairs = starts;
+            for (index, column) in columns.iter().enumerate() {
+                let (mut pairs, column) = (starts, _mm256_loadu_si256(column.as_ptr().cast()));
                 for pair in &mut pairs {
                     *pair = pair.xor(P::from_vector(column));
                 }
-                finish_rounds(&mut pairs, &keys[3..]);
+                finish_rounds(&mut pairs, &keys);
                 for (pair, row) in pairs.iter().zip(&mut rows) {
                     pair.store(&mut row[index]);
                 }
@@ -156,12 +164,38 @@ impl Rows {
     }
 }
 
-/// `R(i, j)`
-#[inline]
-#[target_feature(enable = "avx2,aes")]
-fn two_rounds(keys: &[__m128i; 11], i: usize, j: usize) -> __m128i {
-    let block = _mm_xor_si128(_mm_cvtsi32_si128((i | j << 16) as i32), keys[0]);
-    _mm_aesenc_si128(_mm_aesenc_si128(block, keys[1]), keys[2])
+impl frodo::Rows for Halves {
+    fn generate(&self, first: usize, rows: &mut [u8]) {
+        #[target_feature(enable = "avx2,aes,vaes")]
+        fn wide(a: &Halves, first: usize, rows: &mut [u8]) {
+            // SAFETY: this function has the features of the pair.
+            unsafe { a.generate_as::<__m256i>(first, rows) }
+        }
+        #[target_feature(enable = "avx2,aes")]
+        fn narrow(a: &Halves, first: usize, rows: &mut [u8]) {
+            // SAFETY: this function has the features of the pair.
+            unsafe { a.generate_as::<[__m128i; 2]>(first, rows) }
+        }
+        let generate = if self.cpu.has_vaes() { wide } else { narrow };
+        let (mut first, mut rest) = (first, rows);
+        while let Some(band) = rest.split_off_mut(..BAND * 2 * self.columns.len()) {
+            // SAFETY: the token proves the features of the function that it picked.
+            unsafe { generate(self, first, band) };
+            first += BAND;
+        }
+    }
+}
+
+#[inline(always)]
+fn words(block: __m128i) -> Block {
+    // SAFETY: any 16 bytes are valid in both types.
+    unsafe { core::mem::transmute(block) }
+}
+
+#[inline(always)]
+fn register(block: Block) -> __m128i {
+    // SAFETY: any 16 bytes are valid in both types.
+    unsafe { core::mem::transmute(block) }
 }
 
 /// Runs a round for each key, the last one without MixColumns.

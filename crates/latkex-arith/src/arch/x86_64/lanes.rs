@@ -1,47 +1,64 @@
-//! Lanes in AVX2 registers.
+//! Lanes in 256-bit registers.
+//!
+//! AVX-512 shares them. The compiler gives it the extra registers and the three-input logic, and
+//! only rejection needs an instruction of its own.
 
 use core::arch::x86_64::*;
 use core::ops::{Add, BitAnd, BitOr, BitXor, Mul, Shl, Shr, Sub};
 
-use super::{align_frame, shuffles};
-use crate::cpu::native::Avx2;
+use super::align_frame;
+use crate::arch::shuffles;
+use crate::cpu::native::X86;
 use crate::layout::Layout;
 use crate::simd::{LANES, Simd, Vector};
 
-impl Simd for Avx2 {
-    type Vector = Ymm;
+impl<const EVEX: bool> Simd for X86<EVEX> {
+    type Vector = Ymm<EVEX>;
 
     #[inline]
     fn run<R>(self, kernel: impl FnOnce() -> R) -> R {
         #[target_feature(enable = "avx2,bmi1,bmi2,popcnt,aes")]
-        fn with_features<R>(kernel: impl FnOnce() -> R) -> R {
+        fn with_avx2<R>(kernel: impl FnOnce() -> R) -> R {
+            align_frame();
+            kernel()
+        }
+        #[target_feature(
+            enable = "avx512f,avx512bw,avx512vl,avx512vbmi2,avx512vnni,bmi1,bmi2,popcnt,vaes"
+        )]
+        fn with_avx512<R>(kernel: impl FnOnce() -> R) -> R {
             align_frame();
             kernel()
         }
         // SAFETY: `self` proves the features.
-        unsafe { with_features(kernel) }
+        unsafe {
+            if EVEX {
+                with_avx512(kernel)
+            } else {
+                with_avx2(kernel)
+            }
+        }
     }
 
     #[inline(always)]
-    fn splat(self, value: i16) -> Ymm {
+    fn splat(self, value: i16) -> Ymm<EVEX> {
         // SAFETY: `self` proves AVX2.
         Ymm(unsafe { _mm256_set1_epi16(value) })
     }
 
     #[inline(always)]
-    fn load(self, values: &[i16; LANES]) -> Ymm {
+    fn load(self, values: &[i16; LANES]) -> Ymm<EVEX> {
         // SAFETY: `self` proves AVX2, and `values` is 32 bytes.
         Ymm(unsafe { _mm256_loadu_si256(values.as_ptr().cast()) })
     }
 
     #[inline(always)]
-    fn load_bytes(self, bytes: &[u8; 2 * LANES]) -> Ymm {
+    fn load_bytes(self, bytes: &[u8; 2 * LANES]) -> Ymm<EVEX> {
         // SAFETY: `self` proves AVX2, and `bytes` is 32 bytes.
         Ymm(unsafe { _mm256_loadu_si256(bytes.as_ptr().cast()) })
     }
 
     #[inline(always)]
-    fn unpack(self, layout: Layout, window: &[u8; 2 * LANES]) -> Ymm {
+    fn unpack(self, layout: Layout, window: &[u8; 2 * LANES]) -> Ymm<EVEX> {
         let table = shuffles::for_layout(layout);
         let second_half = &window[layout.width()..][..16];
         // SAFETY: `self` proves AVX2, and each load reads from at least 16 bytes.
@@ -57,10 +74,12 @@ impl Simd for Avx2 {
     }
 }
 
+/// Comes only from an `X86<EVEX>`.
 #[derive(Clone, Copy)]
-pub(crate) struct Ymm(__m256i);
+#[repr(transparent)]
+pub(crate) struct Ymm<const EVEX: bool>(__m256i);
 
-impl Ymm {
+impl<const EVEX: bool> Ymm<EVEX> {
     /// Picks bytes within each half; an index of 0x80 gives zero.
     #[inline(always)]
     fn shuffle(self, indices: &[u8; 16]) -> Self {
@@ -102,7 +121,7 @@ macro_rules! binary {
 
 macro_rules! operators {
     ($($name:ident $method:ident $intrinsic:ident;)*) => {$(
-        impl $name for Ymm {
+        impl<const EVEX: bool> $name for Ymm<EVEX> {
             type Output = Self;
             binary!($method $intrinsic;);
         }
@@ -118,7 +137,7 @@ operators! {
     BitXor bitxor _mm256_xor_si256;
 }
 
-impl Shl<u32> for Ymm {
+impl<const EVEX: bool> Shl<u32> for Ymm<EVEX> {
     type Output = Self;
 
     #[inline(always)]
@@ -128,7 +147,7 @@ impl Shl<u32> for Ymm {
     }
 }
 
-impl Shr<u32> for Ymm {
+impl<const EVEX: bool> Shr<u32> for Ymm<EVEX> {
     type Output = Self;
 
     #[inline(always)]
@@ -138,7 +157,7 @@ impl Shr<u32> for Ymm {
     }
 }
 
-impl Vector for Ymm {
+impl<const EVEX: bool> Vector for Ymm<EVEX> {
     binary! {
         mul_high _mm256_mulhi_epi16;
         mul_high_unsigned _mm256_mulhi_epu16;
@@ -224,22 +243,22 @@ impl Vector for Ymm {
 
     #[inline(always)]
     fn sums(v: [Self; 8]) -> [i16; 8] {
-        // SAFETY: the vectors prove AVX2, and any 16 bytes are eight valid `i16`.
-        unsafe {
-            let add = _mm256_hadd_epi16;
-            let first = add(add(v[0].0, v[1].0), add(v[2].0, v[3].0));
-            let second = add(add(v[4].0, v[5].0), add(v[6].0, v[7].0));
-            let halves = add(first, second);
-            let total = _mm_add_epi16(
-                _mm256_castsi256_si128(halves),
-                _mm256_extracti128_si256::<1>(halves),
-            );
-            core::mem::transmute(total)
-        }
+        // SAFETY: the vectors prove AVX2, and each is one register.
+        unsafe { sums(core::mem::transmute::<[Self; 8], [__m256i; 8]>(v)) }
     }
 
     #[inline(always)]
     fn keep_vartime(self, mask: Self, out: &mut [i16; LANES]) -> usize {
+        if EVEX {
+            // SAFETY: `self` proves AVX-512.
+            let (kept, bits) = unsafe {
+                // In a register: the form that compresses into memory is microcoded on AMD's CPUs.
+                let bits = _mm256_movepi16_mask(mask.0);
+                (Self(_mm256_maskz_compress_epi16(bits, self.0)), bits)
+            };
+            kept.store(out);
+            return bits.count_ones() as usize;
+        }
         // SAFETY: `self` proves AVX2.
         let bits = unsafe { _mm256_movemask_epi8(_mm256_packs_epi16(mask.0, mask.0)) };
         let (low, high) = (bits as u8, (bits >> 16) as u8);
@@ -256,5 +275,25 @@ impl Vector for Ymm {
         });
         kept.store_halves(out, low.count_ones() as usize);
         (low.count_ones() + high.count_ones()) as usize
+    }
+}
+
+/// Adds up the lanes of each register.
+///
+/// # Safety
+/// The CPU must have AVX2.
+#[inline(always)]
+pub(super) unsafe fn sums(v: [__m256i; 8]) -> [i16; 8] {
+    // SAFETY: the caller vouches for AVX2, and any 16 bytes are eight valid `i16`.
+    unsafe {
+        let add = _mm256_hadd_epi16;
+        let first = add(add(v[0], v[1]), add(v[2], v[3]));
+        let second = add(add(v[4], v[5]), add(v[6], v[7]));
+        let halves = add(first, second);
+        let total = _mm_add_epi16(
+            _mm256_castsi256_si128(halves),
+            _mm256_extracti128_si256::<1>(halves),
+        );
+        core::mem::transmute(total)
     }
 }
