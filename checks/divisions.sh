@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
 # Fails if a function in the given program divides, unless it is one that sees no secret.
+# For an Arm program, set OBJDUMP to a disassembler that reads it.
 set -euo pipefail
 
 exempt=(
@@ -13,10 +14,17 @@ exempt=(
     'study::(bliss|zzdsd)' 'gaussian::(ziggurat|bernoulli|density)' '^<libm::'
 )
 
-dividers=$(objdump --disassemble --demangle --no-show-raw-insn "$1" | awk '
+listing=$(mktemp)
+trap 'rm "$listing"' EXIT
+"${OBJDUMP:-objdump}" --disassemble --demangle --no-show-raw-insn "$1" >"$listing"
+dividers=$(awk '
     /^[0-9a-f]+ </ { sub(/^[0-9a-f]+ /, ""); name = $0 }
-    $2 ~ /^v?i?div/ || /call.*<__u?(div|mod)/ { print name }' | sort -u)
+    $2 ~ /^(v?i?|[suf])div/ || /(call|bl[ \t]).*<__u?(div|mod)/ { print name }' "$listing" | sort -u)
 
+# Valgrind never runs the AVX-512 kernels, so this search must not miss them.
+if grep -q 'file format elf64-x86-64' "$listing"; then
+    grep -q vpcompressw "$listing" || { echo "the program has no AVX-512 kernels" >&2 && exit 1; }
+fi
 # BLISS does divide, so finding nothing there would mean that the search is broken.
 grep -q 'study::bliss' <<<"$dividers"
 if grep -vE "$(IFS='|' && echo "${exempt[*]}")" <<<"$dividers"; then

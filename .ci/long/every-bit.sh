@@ -4,7 +4,7 @@
 set -euo pipefail
 cd "$(dirname "$0")/../.."
 
-for backend in portable avx2 avx2-vaes; do
+for backend in portable avx2 avx2-vaes avx512; do
     LATKEX_BACKEND=$backend LATKEX_EVERY_BIT=${1:-frodokem} \
         cargo test --workspace --test schemes frodokem_rejects
 done
