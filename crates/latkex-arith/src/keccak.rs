@@ -121,6 +121,7 @@ mod tests {
     use alloc::vec::Vec;
 
     use proptest::collection::vec as list;
+    use proptest::prelude::{Just, prop_oneof};
     use sha3::Digest;
     use shake::digest::ExtendableOutput;
 
@@ -160,7 +161,8 @@ mod tests {
 
     #[test]
     fn streams_can_go_in_and_out_of_batches_at_any_point() {
-        let pieces = list((0..300usize, 0..300usize, 0..6usize), 1..6);
+        let length = || prop_oneof![Just(136), Just(168), Just(272), 0..300usize];
+        let pieces = list((length(), length(), 0..6usize), 1..6);
         for_all(
             200,
             (bytes(1500), 2..4usize, pieces),
@@ -215,7 +217,15 @@ mod tests {
 
     #[test]
     fn batches_of_mixed_jobs_match_the_library() {
-        let shapes = list((0..4usize, 0..300usize, 0..300usize, 0..600usize), 0..12);
+        let shapes = list(
+            (
+                0..4usize,
+                prop_oneof![Just(32), 0..300usize],
+                prop_oneof![0..9usize, 0..300usize],
+                prop_oneof![Just(336), 0..600usize],
+            ),
+            0..12,
+        );
         for_all(300, (bytes(600), shapes), |(input, shapes)| {
             let expected: Vec<_> = shapes
                 .iter()

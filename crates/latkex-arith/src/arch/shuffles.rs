@@ -14,11 +14,24 @@ pub(super) struct Packing {
     pub(super) next_bytes: [u8; 16],
     pub(super) value_order: [u8; 16],
     pub(super) byte_order: [u8; 16],
+    /// Where [`spans_two_bytes`]: the two bytes of each value.
+    #[cfg_attr(not(target_arch = "x86_64"), allow(dead_code))]
+    pub(super) both_bytes: [u8; 16],
+    /// With `both_bytes`, the factor that moves each value to the top of its lane.
+    #[cfg_attr(not(target_arch = "x86_64"), allow(dead_code))]
+    pub(super) lift: [i16; 16],
+}
+
+/// Whether no value of this width touches a third byte.
+#[inline(always)]
+pub(super) const fn spans_two_bytes(width: usize) -> bool {
+    matches!(width, 1..=10 | 12 | 16)
 }
 
 #[inline(always)]
 pub(super) fn for_layout(layout: Layout) -> &'static Packing {
-    static TABLES: [[Packing; 16]; 2] = [packings(false), packings(true)];
+    // A constant, so that the compiler can see into it from the crates that instantiate the kernels.
+    const TABLES: &[[Packing; 16]; 2] = &[packings(false), packings(true)];
     &TABLES[usize::from(layout.is_big_endian())][layout.width() - 1]
 }
 
@@ -61,6 +74,8 @@ const fn packing(width: usize, reversed: bool) -> Packing {
         next_bytes: blank,
         value_order: blank,
         byte_order: blank,
+        both_bytes: blank,
+        lift: [0; 16],
     };
     let mut i = 0;
     while i < 16 {
@@ -73,6 +88,10 @@ const fn packing(width: usize, reversed: bool) -> Packing {
         table.scale[i / 2 + 8 * (i % 2)] = 256 >> (value * width % 8);
         table.value_order[i] = (2 * value + i % 2) as u8;
         table.byte_order[i] = position(i, width, reversed);
+        if spans_two_bytes(width) {
+            table.both_bytes[i] = position(first + i % 2, width, reversed);
+            table.lift[i / 2 + 8 * (i % 2)] = 1 << (16 - width - value * width % 8);
+        }
         i += 1;
     }
     table

@@ -5,6 +5,7 @@
 
 mod aes;
 mod keccak;
+mod keccak_one;
 mod lanes;
 mod products;
 mod register;

@@ -7,8 +7,6 @@ use crate::simd::with_token;
 /// One hash in a batch, or one stretch of a longer one.
 pub struct Job<'a> {
     function: Function,
-    /// How much of the current block is absorbed or read.
-    position: usize,
     /// What is left to absorb; `None` once it is padded.
     input: Option<[&'a [u8]; 2]>,
     output: &'a mut [u8],
@@ -22,7 +20,6 @@ impl<'a> Job<'a> {
     pub fn new(function: Function, input: [&'a [u8]; 2], output: &'a mut [u8]) -> Self {
         Self {
             function,
-            position: 0,
             input: Some(input),
             output,
             home: None,
@@ -45,7 +42,6 @@ impl<'a> Job<'a> {
     fn resume(home: &'a mut Sponge, input: Option<[&'a [u8]; 2]>, output: &'a mut [u8]) -> Self {
         Self {
             function: home.function,
-            position: home.position,
             input,
             output,
             home: Some(home),
@@ -57,57 +53,86 @@ impl<'a> Job<'a> {
         self.output.len() + self.input.map_or(0, |[a, b]| a.len() + b.len())
     }
 
-    /// Takes over a lane that holds zeros.
+    /// Takes over a lane. Returns whether the job needs a permutation.
     #[inline(always)]
-    fn enter<const LANES: usize>(&self, state: &mut State<LANES>, lane: usize) {
+    fn start<const LANES: usize>(&mut self, state: &mut State<LANES>, lane: usize) -> bool {
+        let Function { rate, suffix } = self.function;
         if let Some(home) = &self.home {
             state.copy_lane(lane, &home.state, 0);
+            return self.advance_by_bytes(state, lane, home.position);
         }
-    }
-
-    #[inline(always)]
-    fn leave<const LANES: usize>(&mut self, state: &State<LANES>, lane: usize) {
-        if let Some(home) = &mut self.home {
-            home.state.copy_lane(0, state, lane);
-            home.position = self.position;
+        state.clear_lane(lane);
+        // Most of ML-KEM's hashes have this shape.
+        if let Some([seed, more]) = self.input
+            && let (Ok(seed), 0..8) = (seed.try_into(), more.len())
+        {
+            state.absorb_seed(lane, seed, more, rate, suffix);
+            self.input = None;
+            return true;
         }
+        self.advance(state, lane)
     }
 
     /// Moves up to one block in or out. Returns whether the job needs another permutation.
     #[inline(always)]
     fn advance<const LANES: usize>(&mut self, state: &mut State<LANES>, lane: usize) -> bool {
-        let Function { rate, suffix } = self.function;
-        let mut position = core::mem::take(&mut self.position);
-        let is_done = if let Some(parts) = &mut self.input {
-            // The commonest cases have constant lengths, which unroll.
-            if (position, rate) == (0, SHAKE256.rate) && parts[0].len() >= rate {
-                state.absorb(lane, 0..SHAKE256.rate, &mut parts[0]);
-                return true;
+        // The commonest cases have constant lengths, which unroll.
+        let (rate, wanted, is_last_use) =
+            (self.function.rate, self.output.len(), self.home.is_none());
+        match &mut self.input {
+            None if rate == SHAKE128.rate && wanted >= rate + usize::from(!is_last_use) => {
+                state.squeeze(lane, 0..SHAKE128.rate, &mut self.output);
+                wanted > rate
             }
+            None if rate == SHAKE256.rate && wanted > rate => {
+                state.squeeze(lane, 0..SHAKE256.rate, &mut self.output);
+                true
+            }
+            Some([first, _]) if rate == SHAKE256.rate && first.len() >= rate => {
+                state.absorb(lane, 0..SHAKE256.rate, first);
+                true
+            }
+            _ => self.advance_by_bytes(state, lane, 0),
+        }
+    }
+
+    /// The general case of [`Self::advance`], from any position in the block.
+    #[inline(never)]
+    fn advance_by_bytes<const LANES: usize>(
+        &mut self,
+        state: &mut State<LANES>,
+        lane: usize,
+        mut position: usize,
+    ) -> bool {
+        let Function { rate, suffix } = self.function;
+        if let Some(parts) = &mut self.input {
             for part in parts.iter_mut().filter(|part| !part.is_empty()) {
                 position += state.absorb(lane, position..rate, part);
             }
-            if position < rate && self.home.is_none() {
+            if position == rate {
+                return true;
+            }
+            if self.home.is_none() {
                 state.pad(lane, position, rate, suffix);
                 self.input = None;
+                return true;
             }
-            position < rate && self.home.is_some()
         } else {
-            position += if (position, rate) == (0, SHAKE128.rate) && self.output.len() >= rate {
-                state.squeeze(lane, 0..SHAKE128.rate, &mut self.output)
-            } else {
-                state.squeeze(lane, position..rate, &mut self.output)
-            };
-            self.output.is_empty()
-        };
-        if is_done {
-            self.position = position;
-            self.leave(state, lane);
+            position += state.squeeze(lane, position..rate, &mut self.output);
+            if !self.output.is_empty() {
+                return true;
+            }
         }
-        !is_done
+        if let Some(home) = &mut self.home {
+            home.state.copy_lane(0, state, lane);
+            home.position = position;
+        }
+        false
     }
 
+    /// Takes a state that needs a permutation.
     fn finish_alone(&mut self, state: &mut State<1>) {
+        state.permute();
         while self.advance(state, 0) {
             state.permute();
         }
@@ -119,14 +144,19 @@ pub fn run_batch(jobs: &mut [Job]) {
     match jobs {
         [job] => {
             let mut state = State::default();
-            job.enter(&mut state, 0);
-            job.finish_alone(&mut state);
+            if job.start(&mut state, 0) {
+                job.finish_alone(&mut state);
+            }
         }
         _ => with_token!(|cpu| cpu.run_batch(jobs)),
     }
 }
 
 impl Batch for &mut [Job<'_>] {
+    fn count(&self) -> usize {
+        self.len()
+    }
+
     fn keeps_busy(&self, lanes: usize) -> bool {
         let lengths = self.iter().map(Job::len);
         lengths.clone().sum::<usize>() >= lanes * lengths.max().unwrap_or(0)
@@ -134,20 +164,21 @@ impl Batch for &mut [Job<'_>] {
 
     fn run<const LANES: usize>(self, cpu: impl Permute<LANES> + Permute<1>) {
         let (mut state, mut waiting) = (State::<LANES>::default(), self.iter_mut());
-        let mut lanes: [Option<&mut Job>; LANES] =
-            core::array::from_fn(|lane| waiting.next().inspect(|job| job.enter(&mut state, lane)));
+        let mut lanes: [Option<&mut Job>; LANES] = [const { None }; LANES];
         loop {
             let (mut busy, mut last_busy) = (0, 0);
             for (lane, slot) in lanes.iter_mut().enumerate() {
-                while let Some(job) = slot {
-                    if job.advance(&mut state, lane) {
-                        (busy, last_busy) = (busy + 1, lane);
-                        break;
-                    }
-                    *slot = waiting.next().inspect(|job| {
-                        state.clear_lane(lane);
-                        job.enter(&mut state, lane);
-                    });
+                let mut is_busy = match slot {
+                    Some(job) => job.advance(&mut state, lane),
+                    None => false,
+                };
+                while !is_busy {
+                    *slot = waiting.next();
+                    let Some(job) = slot else { break };
+                    is_busy = job.start(&mut state, lane);
+                }
+                if is_busy {
+                    (busy, last_busy) = (busy + 1, lane);
                 }
             }
             match &mut lanes[last_busy] {
@@ -156,7 +187,6 @@ impl Batch for &mut [Job<'_>] {
                 Some(job) if busy == 1 && LANES > 1 => {
                     let mut alone = State::default();
                     alone.copy_lane(0, &state, last_busy);
-                    alone.permute();
                     return job.finish_alone(&mut alone);
                 }
                 Some(_) => cpu.permute(&mut state.0),

@@ -24,14 +24,15 @@ impl<const LANES: usize> State<LANES> {
         (taken, *input) = input.split_at(room.len().min(input.len()));
         let (head, aligned) = taken.split_at(taken.len().min(room.start.wrapping_neg() % 8));
         let (words, tail) = aligned.as_chunks();
-        for (i, &byte) in head.iter().enumerate() {
-            self.xor_byte(lane, room.start + i, byte);
+        let first = room.start.div_ceil(8);
+        if !head.is_empty() {
+            self.0.0[room.start / 8][lane] ^= short_word(head) << (room.start % 8 * 8);
         }
-        for (state, &word) in self.0.0[room.start.div_ceil(8)..].iter_mut().zip(words) {
+        for (state, &word) in self.0.0[first..].iter_mut().zip(words) {
             state[lane] ^= u64::from_le_bytes(word);
         }
-        for (i, &byte) in tail.iter().enumerate() {
-            self.xor_byte(lane, room.start + taken.len() - tail.len() + i, byte);
+        if !tail.is_empty() {
+            self.0.0[first + words.len()][lane] ^= short_word(tail);
         }
         taken.len()
     }
@@ -68,6 +69,23 @@ impl<const LANES: usize> State<LANES> {
         self.xor_byte(lane, rate - 1, 0x80);
     }
 
+    /// Absorbs and pads a whole input, of a seed and fewer than eight bytes more, in a cleared lane.
+    #[inline(always)]
+    pub(super) fn absorb_seed(
+        &mut self,
+        lane: usize,
+        seed: &[u8; 32],
+        more: &[u8],
+        rate: usize,
+        suffix: u8,
+    ) {
+        for (state, &word) in self.0.0.iter_mut().zip(seed.as_chunks().0) {
+            state[lane] = u64::from_le_bytes(word);
+        }
+        self.0.0[4][lane] = short_word(more) | u64::from(suffix) << (8 * more.len());
+        self.0.0[rate / 8 - 1][lane] = 1 << 63;
+    }
+
     #[inline(always)]
     pub(super) fn clear_lane(&mut self, lane: usize) {
         self.0.0.iter_mut().for_each(|word| word[lane] = 0);
@@ -93,6 +111,18 @@ impl<const LANES: usize> State<LANES> {
     #[inline(always)]
     fn xor_byte(&mut self, lane: usize, position: usize, byte: u8) {
         self.0.0[position / 8][lane] ^= u64::from(byte) << (position % 8 * 8);
+    }
+}
+
+/// Fewer than eight bytes, little-endian.
+#[inline(always)]
+fn short_word(bytes: &[u8]) -> u64 {
+    match *bytes {
+        [a] => a.into(),
+        [a, b] => u16::from_le_bytes([a, b]).into(),
+        _ => bytes
+            .iter()
+            .rfold(0, |word, &byte| word << 8 | u64::from(byte)),
     }
 }
 

@@ -18,10 +18,11 @@ use super::plan::{Plan, USUAL_ROOT};
 use super::{NttPoly, Poly};
 use crate::simd::{LANES, Simd, Vector, dispatch, vectors, vectors_mut};
 
-/// Repeats a statement for each listed layer, so that strides and bounds are constants.
-macro_rules! for_layers {
-    ($layer:ident in [$($value:literal),*] $body:block) => {$({
-        let $layer: usize = $value;
+/// Repeats a block for each listed value, so that strides and bounds are constants, and vectors can
+/// stay in registers.
+macro_rules! unrolled {
+    ($name:ident in [$($value:literal),*] $body:block) => {$({
+        let $name: usize = $value;
         $body
     })*};
 }
@@ -103,12 +104,12 @@ impl<S: Simd, const Q: i16, const N: usize, const PSI: i32> Plan<S, Q, N, PSI> {
     fn forward(simd: S, input: &[i16; N], output: &mut [i16; N]) {
         for index in 0..N / TILE {
             let mut tile = load_tile(simd, input, index);
-            for_layers!(layer in [0, 1, 2, 3] {
-                for pair in 0..LANES / 2 {
+            unrolled!(layer in [0, 1, 2, 3] {
+                unrolled!(pair in [0, 1, 2, 3, 4, 5, 6, 7] {
                     let (low, high, twiddle) = partners(pair, layer);
                     let twiddle = Self::FORWARD.splat(simd, twiddle);
                     (tile[low], tile[high]) = Self::merge(simd, layer, tile[low], tile[high], twiddle);
-                }
+                });
             });
             store_tile(Vector::transpose(tile), output, index);
         }
@@ -123,12 +124,12 @@ impl<S: Simd, const Q: i16, const N: usize, const PSI: i32> Plan<S, Q, N, PSI> {
         Self::later_layers::<false>(simd, input, 4);
         for index in 0..N / TILE {
             let mut tile = S::Vector::transpose(load_tile(simd, input, index));
-            for_layers!(layer in [3, 2, 1, 0] {
-                for pair in 0..LANES / 2 {
+            unrolled!(layer in [3, 2, 1, 0] {
+                unrolled!(pair in [0, 1, 2, 3, 4, 5, 6, 7] {
                     let (low, high, twiddle) = partners(pair, layer);
                     let twiddle = Self::INVERSE.splat(simd, twiddle);
                     (tile[low], tile[high]) = Self::split(simd, layer, tile[low], tile[high], twiddle);
-                }
+                });
             });
             for vector in &mut tile {
                 *vector =
@@ -154,7 +155,7 @@ impl<S: Simd, const Q: i16, const N: usize, const PSI: i32> Plan<S, Q, N, PSI> {
             for (i, vector) in group[..1 << layers].iter_mut().enumerate() {
                 *vector = simd.load(&values[start + i * stride]);
             }
-            for_layers!(step in [0, 1, 2] {
+            unrolled!(step in [0, 1, 2] {
                 let bit = if FORWARD { step } else { 2 - step };
                 for pair in 0..if bit < layers { 1 << (layers - 1) } else { 0 } {
                     let (low, high, twiddle) = partners(pair, bit);

@@ -11,16 +11,11 @@ impl<const Q: i16, const N: usize> Poly<Q, N> {
     #[inline]
     pub fn narrow_binomial(k: usize, random: &[u8]) -> Self {
         let mut poly = Self::default();
-        dispatch!(|simd| Layout::little_endian(2 * k).unpack_mapped(
-            simd,
-            random,
-            &mut *poly.0,
-            #[inline(always)]
-            move |bits| {
-                // A subtracted bit is its complement, less one.
-                (bits ^ simd.splat(((1 << k) - 1) << k)).count_ones() - simd.splat(k as i16)
-            }
-        ));
+        // The commonest `k` gets code of its own, in which every shift and table is a constant.
+        dispatch!(|simd| match k {
+            2 => count_bits(simd, 2, random, &mut *poly.0),
+            _ => count_bits(simd, k, random, &mut *poly.0),
+        });
         poly
     }
 
@@ -47,6 +42,18 @@ impl<const Q: i16, const N: usize> Poly<Q, N> {
         }
         poly
     }
+}
+
+#[inline(always)]
+fn count_bits(simd: impl Simd, k: usize, random: &[u8], coefficients: &mut [i16]) {
+    Layout::little_endian(2 * k).unpack_mapped(
+        simd,
+        random,
+        coefficients,
+        // A subtracted bit is its complement, less one.
+        #[inline(always)]
+        move |bits| (bits ^ simd.splat(((1 << k) - 1) << k)).count_ones() - simd.splat(k as i16),
+    );
 }
 
 /// Samples public polynomials by rejection. It has room for twice the values that are wanted, so
@@ -99,9 +106,12 @@ impl<const N: usize> Uniform<N> {
                 for (i, values) in group.iter_mut().enumerate() {
                     *values = read::<WIDTH, _>(simd, &random[i * 2 * WIDTH..][..2 * LANES]);
                 }
+                // One check of the room serves the whole group.
+                let (room, mut added) = (&mut kept[count..][..GROUP * LANES], 0);
                 for values in group {
-                    count += keep::<Q, WIDTH, _>(simd, values, &mut kept[count..count + LANES]);
+                    added += keep::<Q, WIDTH, _>(simd, values, &mut room[added..][..LANES]);
                 }
+                count += added;
                 random = &random[GROUP * 2 * WIDTH..];
             }
             for bytes in random.chunks_exact(2 * WIDTH) {
@@ -147,8 +157,10 @@ fn keep<const Q: i16, const WIDTH: usize, S: Simd>(
 #[inline(always)]
 fn is_uniform<const Q: i16, const WIDTH: usize, S: Simd>(simd: S, values: S::Vector) -> S::Vector {
     let bound = const { ((1 << WIDTH) / Q as u32 * Q as u32) as i16 };
-    simd.splat(bound ^ i16::MIN)
-        .is_greater(values ^ simd.splat(i16::MIN))
+    // Lanes compare as signed, which matters only if the values reach the top bit.
+    let flip = if WIDTH == 16 { i16::MIN } else { 0 };
+    simd.splat(bound ^ flip)
+        .is_greater(values ^ simd.splat(flip))
 }
 
 /// Brings the values that [`is_uniform`] accepts into `[−Q, Q]`.

@@ -20,6 +20,10 @@ pub(crate) trait Keccak: Permute<1> {
 
 /// Independent hashes, waiting for a back end to say how many run at once.
 pub(crate) trait Batch {
+    /// How many hashes there are.
+    #[allow(dead_code, reason = "only some kinds of CPU have a choice of widths")]
+    fn count(&self) -> usize;
+
     /// Whether there is about enough work for `lanes` lanes, for as long as the longest hash takes.
     #[allow(dead_code, reason = "only some kinds of CPU have a choice of widths")]
     fn keeps_busy(&self, lanes: usize) -> bool;

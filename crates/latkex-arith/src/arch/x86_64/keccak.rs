@@ -2,6 +2,7 @@
 
 use core::arch::x86_64::*;
 
+use super::keccak_one;
 use crate::cpu::native::{Avx2, Avx512, X86};
 use crate::simd::Simd;
 use crate::simd::keccak::{Batch, Keccak, Permute, States, Word, permute};
@@ -30,17 +31,25 @@ impl Keccak for Avx512 {
 impl Permute<1> for Avx2 {
     #[inline(never)]
     fn permute(self, state: &mut States<1>) {
-        // The portable code gains three-operand rotations and `andn` here.
-        self.run(
-            #[inline(always)]
-            || permute(&mut state.0),
-        );
+        if self.crosses_halves_quickly() {
+            self.run(
+                #[inline(always)]
+                // SAFETY: `self` proves AVX2.
+                || unsafe { keccak_one::permute(&mut state.0) },
+            );
+        } else {
+            // The portable code gains three-operand rotations and `andn` here.
+            self.run(
+                #[inline(always)]
+                || permute(&mut state.0),
+            );
+        }
     }
 }
 
 impl Permute<1> for Avx512 {
-    /// Thirty-two registers hold the whole state, and one instruction does χ, so vectors beat the
-    /// scalar units even with a single lane in use.
+    /// Thirty-two registers hold the whole state, and one instruction does χ, so a word to a
+    /// register is the fastest layout even with a single lane in use.
     #[inline(never)]
     fn permute(self, state: &mut States<1>) {
         self.run(

@@ -65,8 +65,12 @@ impl<const EVEX: bool> Simd for X86<EVEX> {
         let halves = Ymm(unsafe {
             _mm256_loadu2_m128i(second_half.as_ptr().cast(), window.as_ptr().cast())
         });
-        // A value starts in one byte and may spill into two more. Lanes cannot shift by different
-        // amounts, so they multiply.
+        // Lanes cannot shift by different amounts, so they multiply.
+        if shuffles::spans_two_bytes(layout.width()) {
+            let lifted = halves.shuffle(&table.both_bytes) * self.load(&table.lift);
+            return lifted >> (16 - layout.width() as u32);
+        }
+        // A value starts in one byte and may spill into two more.
         let scale = self.load(&table.scale);
         let start = (halves.shuffle(&table.first_byte) * scale) >> 8;
         let spill = halves.shuffle(&table.next_bytes) * scale;
@@ -173,6 +177,16 @@ impl<const EVEX: bool> Vector for Ymm<EVEX> {
 
     #[inline(always)]
     fn pack(self, layout: Layout, window: &mut [u8; 2 * LANES]) {
+        if layout.width() == 12 && !layout.is_big_endian() {
+            // ML-KEM's keys: two values are three whole bytes, so one shuffle closes the gaps.
+            const THREE_OF_FOUR: [u8; 16] = [0, 1, 2, 4, 5, 6, 8, 9, 10, 12, 13, 14, 0, 0, 0, 0];
+            // SAFETY: `self` proves AVX2.
+            let pairs = Self(unsafe {
+                let values = _mm256_and_si256(self.0, _mm256_set1_epi16(layout.mask()));
+                _mm256_madd_epi16(values, _mm256_set1_epi32(1 << (16 + 12) | 1))
+            });
+            return pairs.shuffle(&THREE_OF_FOUR).store_halves(window, 12);
+        }
         let table = shuffles::for_layout(layout);
         let (x, w) = (self.shuffle(&table.value_order).0, layout.width() as i64);
         // SAFETY: `self` proves AVX2.

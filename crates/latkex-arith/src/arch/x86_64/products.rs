@@ -49,7 +49,7 @@ const SECRETS: usize = ROUNDS_LEFT;
 const GROUP: usize = 4;
 
 /// Rows of `A` to a sweep of the left product, so that its steps stay in L1.
-const SWEEP_ROWS: usize = 256;
+const SWEEP_ROWS: usize = 64;
 
 /// # Safety
 /// The CPU must have the features of `R`.
@@ -79,16 +79,19 @@ unsafe fn multiply<R: Register>(a: &Halves, product: &mut Product) {
             let (rows_a_step, step_len) = (R::WORDS / LANES, Step::<R, true>::LEN);
             let mut steps = Buffer::zeroed(SWEEP_ROWS / rows_a_step * step_len);
             for (block, halves) in a.rows.chunks(8 * SWEEP_ROWS).enumerate() {
-                let halves = halves.chunks_exact(Step::<R, true>::HALF);
+                let halves = halves.chunks_exact(8 * rows_a_step);
                 let steps = &mut steps[..halves.len() * step_len];
                 for (k, (step, half)) in steps.chunks_exact_mut(step_len).zip(halves).enumerate() {
-                    let (head, pairs) = step.split_at_mut(half.len());
-                    head.copy_from_slice(half);
                     let i = block * SWEEP_ROWS + k * rows_a_step;
-                    for (j, pair) in pairs.as_chunks_mut().0.iter_mut().enumerate() {
-                        // With one row to a step, this is the same entry twice.
-                        let entries = &secret[j * n + i..][..rows_a_step];
-                        *pair = [entries[0], entries[rows_a_step - 1]];
+                    // SAFETY: the caller vouches for the features.
+                    unsafe {
+                        R::repeat(half).store(step);
+                        for j in 0..SECRETS {
+                            // With one row to a step, this is the same entry twice.
+                            let entries = &secret[j * n + i..][..rows_a_step];
+                            R::repeat(&[entries[0], entries[rows_a_step - 1]])
+                                .store(&mut step[(1 + j) * R::WORDS..]);
+                        }
                     }
                 }
                 // SAFETY: the caller vouches for the features.
@@ -105,9 +108,7 @@ struct Step<R, const LEFT: bool>(core::marker::PhantomData<R>);
 impl<R: Register, const LEFT: bool> Step<R, LEFT> {
     // Lengths, in words.
     const LINE: usize = if LEFT { LANES } else { 8 };
-    const HALF: usize = if LEFT { R::WORDS / 2 } else { R::WORDS };
-    const MULTIPLIER: usize = if LEFT { 2 } else { R::WORDS };
-    const LEN: usize = Self::HALF + SECRETS * Self::MULTIPLIER;
+    const LEN: usize = (1 + SECRETS) * R::WORDS;
 
     /// Takes each line through all of the `steps`, which are whole groups, and adds to `sum`.
     ///
@@ -173,14 +174,14 @@ impl<R: Register, const LEFT: bool> Step<R, LEFT> {
         unsafe {
             let mut states = [line; GROUP];
             for (k, state) in states.iter_mut().enumerate() {
-                *state = line.xor(R::repeat(&next[k * Self::LEN..][..Self::HALF]));
+                *state = line.xor(R::repeat(&next[k * Self::LEN..][..R::WORDS]));
             }
             // Unpinned, the compiler puts all of the rounds together, which takes half as long again.
             for j in 0..SECRETS {
                 for k in 0..GROUP {
-                    let at = k * Self::LEN + Self::HALF + j * Self::MULTIPLIER;
+                    let at = k * Self::LEN + (1 + j) * R::WORDS;
                     states[k] = states[k].round(keys[j], j == ROUNDS_LEFT - 1).pin();
-                    let multiplier = R::repeat(&group[at..][..Self::MULTIPLIER]);
+                    let multiplier = R::repeat(&group[at..][..R::WORDS]);
                     totals[j] = totals[j].add_product(ready[k], multiplier).pin();
                 }
             }

@@ -19,6 +19,19 @@ pub(super) trait Register: Copy {
     unsafe fn add_product(self, a: Self, b: Self) -> Self;
     /// The totals modulo 2¹⁶.
     unsafe fn narrow(self) -> __m256i;
+
+    /// Writes to the start of `words`.
+    #[inline(always)]
+    fn store(self, words: &mut [i16]) {
+        // SAFETY: the slice has the size of the register, which is plain data.
+        unsafe {
+            words[..Self::WORDS]
+                .as_mut_ptr()
+                .cast::<Self>()
+                .write_unaligned(self)
+        }
+    }
+
     /// Emits nothing, but values are computed in the order in which they are pinned.
     unsafe fn pin(self) -> Self;
 }
