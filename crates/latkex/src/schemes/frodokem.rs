@@ -1,10 +1,17 @@
 //! FrodoKEM and eFrodoKEM (draft-longa-cfrg-frodokem), which differ only in two lengths.
+//!
+//! Comments quote the draft's pseudocode, whose lines have no numbers. Entries are held modulo 2¹⁶,
+//! which `q` divides, and packing drops the bits above `q`. Noise is within `±d`, the length of the
+//! size's table: 12, 10 or 6.
+//!
+//! Beside the matrix, the time goes to three long SHAKE streams: the noise, the public key's hash and
+//! the ciphertext's. Wherever one does not wait for another, they share a batch.
 
 use alloc::vec;
 use alloc::vec::Vec;
 use core::marker::PhantomData;
 
-use latkex_arith::keccak::{Function, SHAKE128, SHAKE256};
+use latkex_arith::keccak::Sponge;
 use latkex_arith::matrix::{self, Generator, PublicMatrix, SHORT};
 use latkex_arith::pack::Layout;
 use latkex_arith::secret::{Buffer, Wiped, assign_if, declassify, equal};
@@ -15,17 +22,11 @@ use crate::model::kem::{HASH_MISMATCH, KemCore, KeyPair};
 use crate::model::parameters::{Decoding, Noise, Parameters};
 use crate::{Result, SecretBytes};
 
-/// One column of the draft's parameter table.
-pub(crate) struct Size {
-    n: usize,
-    /// `log₂ q`
-    d: usize,
-    /// Message bits an entry.
-    b: usize,
-    xof: Function,
-    cdf: &'static [i16],
-    sigma: f64,
-}
+mod sampler;
+mod sizes;
+
+use sampler::{Rider, Sampler};
+pub(crate) use sizes::{SIZE_640, SIZE_976, SIZE_1344, Size};
 
 pub(crate) struct Set {
     pub(crate) size: Size,
@@ -37,7 +38,8 @@ pub(crate) struct Set {
 pub(crate) struct FrodoKem<V>(PhantomData<V>);
 
 pub(crate) struct Public {
-    ek: Vec<u8>,
+    /// `seedA ‖ b`
+    pk: Vec<u8>,
     pkh: Vec<u8>,
 }
 
@@ -60,206 +62,236 @@ impl<V: Given<Set>> KemCore for FrodoKem<V> {
     const CIPHERTEXT_BYTES: usize = Self::PACKED.bytes(Self::ENTRIES + SQUARE) + Self::SALT_BYTES;
     const KEY_BYTES: usize = Self::L;
     const PARAMETERS: Option<Parameters> = Some(Parameters {
-        dimension: V::SET.size.n,
-        modulus: 1 << V::SET.size.d,
-        samples: V::SET.size.n + SHORT,
+        dimension: Self::SIZE.n,
+        modulus: 1 << Self::SIZE.log_q,
+        samples: Self::SIZE.n + SHORT,
         noise: Noise::Table {
-            cdf: V::SET.size.cdf,
-            sigma: V::SET.size.sigma,
+            cdf: Self::SIZE.cdf,
+            sigma: Self::SIZE.sigma,
         },
-        decoding: Decoding::MatrixRounding {
-            bits: V::SET.size.b,
-        },
+        decoding: Decoding::MatrixRounding { bits: Self::SIZE.b },
     });
 
+    /// "Key Generation", from `s ‖ seedSE ‖ z`.
     fn derive(seed: &[u8]) -> Result<KeyPair<Self>> {
         let (s, rest) = seed.split_at(Self::L);
         let (seed_se, z) = rest.split_at(Self::SEED_SE_BYTES);
-        let mut ek = vec![0; Self::PUBLIC_BYTES];
-        V::SET.size.xof.hash(&[z], &mut ek[..SEED_A_BYTES]);
-        declassify(
-            &mut ek[..SEED_A_BYTES],
-            "the matrix seed is part of the public key",
-        );
-
-        let [s_transposed, mut b] = Self::sample(0x5f, seed_se, [Self::ENTRIES; 2]);
-        Self::matrix(&ek).add_right_product(&s_transposed, &mut b);
-        Self::PACKED.pack(&b, &mut ek[SEED_A_BYTES..]);
-        declassify(&mut ek[..], "it is the public key");
-        Ok((
-            Self::hashed(ek),
-            Secret {
-                s: SecretBytes::joined(&[s]),
-                s_transposed,
-            },
-        ))
+        let (mut pk, mut pkh) = (vec![0; Self::PUBLIC_BYTES], vec![0; Self::L]);
+        // seedA = SHAKE(z)
+        let (seed_a, mut packed) = pk.split_at_mut(SEED_A_BYTES);
+        Self::SIZE.xof.hash(&[z], seed_a);
+        declassify(seed_a, "the matrix seed is part of the public key");
+        // Sᵀ = SampleMatrix(SHAKE(0x5F ‖ seedSE)), 8 × n
+        let mut sampler = Sampler::new(Self::SIZE, 0x5f, seed_se);
+        let s_transposed = sampler.matrix(Self::ENTRIES, &mut []);
+        // B = A·S + E, n × 8; b = Pack(B); pkh = SHAKE(seedA ‖ b)
+        let mut b = Buffer::zeroed(Self::ENTRIES);
+        Self::matrix(seed_a).add_right_product(&s_transposed, &mut b);
+        // E comes last and in pieces, so that each is drawn while the one before it is hashed.
+        let (mut sponge, mut unhashed) = (Self::SIZE.xof.sponge(), &*seed_a);
+        for piece in b.chunks_mut(Sampler::PIECE) {
+            sampler.add(piece, &mut [Rider::new(&mut sponge, unhashed)]);
+            let bytes;
+            (bytes, packed) = packed.split_at_mut(Self::PACKED.bytes(piece.len()));
+            Self::PACKED.pack(piece, bytes);
+            declassify(bytes, "it is the public key");
+            unhashed = bytes;
+        }
+        sponge.absorb(unhashed);
+        sponge.finish().read(&mut pkh);
+        let s = SecretBytes::joined(&[s]);
+        Ok((Public { pk, pkh }, Secret { s, s_transposed }))
     }
 
     /// Every string of the right length is a public key.
-    fn parse_public(ek: &[u8]) -> Result<Public> {
-        Ok(Self::hashed(ek.to_vec()))
+    fn parse_public(pk: &[u8]) -> Result<Public> {
+        let (pk, mut pkh) = (pk.to_vec(), vec![0; Self::L]);
+        Self::SIZE.xof.hash(&[&pk], &mut pkh);
+        Ok(Public { pk, pkh })
     }
 
-    fn parse_secret(dk: &[u8]) -> Result<KeyPair<Self>> {
-        let (s, rest) = dk.split_at(Self::L);
-        let (ek, rest) = rest.split_at(Self::PUBLIC_BYTES);
-        let (words, pkh) = rest.split_at(WORDS.bytes(Self::ENTRIES));
-        let public = Self::hashed(ek.to_vec());
+    /// The draft trusts the stored `pkh`. We check it, to notice a damaged key.
+    fn parse_secret(sk: &[u8]) -> Result<KeyPair<Self>> {
+        let (secret, pk, pkh) = Self::split_secret(sk);
+        let public = Self::parse_public(pk)?;
         if public.pkh != pkh {
             return Err(HASH_MISMATCH);
         }
-        Ok((
-            public,
-            Secret {
-                s: SecretBytes::joined(&[s]),
-                s_transposed: matrix::unpacked(WORDS, words, Self::ENTRIES),
-            },
-        ))
+        Ok((public, secret))
     }
 
     fn public_bytes(public: &Public) -> &[u8] {
-        &public.ek
+        &public.pk
     }
 
+    /// `sk = s ‖ pk ‖ Sᵀ ‖ pkh`, with `Sᵀ` as signed words.
     fn secret_bytes(public: &Public, secret: &Secret) -> SecretBytes {
         let mut words = SecretBytes::zeroed(WORDS.bytes(Self::ENTRIES));
         WORDS.pack(&secret.s_transposed, words.as_mut());
         SecretBytes::joined(&[
             secret.s.as_bytes(),
-            &public.ek,
+            &public.pk,
             words.as_bytes(),
             &public.pkh,
         ])
     }
 
-    fn encapsulate(public: &Public, coins: &[u8], ct: &mut [u8]) -> Result<SecretBytes> {
-        let (mu, salt) = coins.split_at(Self::L);
-        let k = Self::encrypt(public, mu, salt, ct);
-        declassify(ct, "it is the ciphertext");
-        Ok(derive(V::SET.size.xof, &[ct, k.as_bytes()], Self::L))
+    /// "Encapsulation", from `u ‖ salt`. Here each stream waits for the one before it.
+    fn encapsulate(public: &Public, coins: &[u8], c: &mut [u8]) -> Result<SecretBytes> {
+        let (u, salt) = coins.split_at(Self::L);
+        let k = Self::encrypt(&public.pk, &public.pkh, u, salt, c, &mut []);
+        declassify(c, "it is the ciphertext");
+        // ss = SHAKE(c₁ ‖ c₂ ‖ salt ‖ k)
+        Ok(derive(Self::SIZE.xof, &[c, k.as_bytes()], Self::L))
     }
 
-    fn decapsulate(public: &Public, secret: &Secret, ct: &[u8]) -> Result<SecretBytes> {
-        let (packed, salt) = ct.split_at(ct.len() - Self::SALT_BYTES);
-        let mu = Self::decrypt(&secret.s_transposed, packed);
-        let mut expected = SecretBytes::zeroed(ct.len());
-        let mut k = Self::encrypt(public, mu.as_bytes(), salt, expected.as_mut());
-        assign_if(
-            !equal(ct, expected.as_bytes()),
-            k.as_mut(),
-            secret.s.as_bytes(),
-        );
-        Ok(derive(V::SET.size.xof, &[ct, k.as_bytes()], Self::L))
+    /// "Decapsulation". The ciphertext is hashed beside the noise.
+    fn decapsulate(public: &Public, secret: &Secret, c: &[u8]) -> Result<SecretBytes> {
+        let mut sponge = Self::SIZE.xof.sponge();
+        let riders = &mut [Rider::new(&mut sponge, c)];
+        let k_hat = Self::recover(&public.pk, &public.pkh, secret, c, riders);
+        Ok(Self::shared_secret(sponge, &k_hat))
+    }
+
+    /// The same, with the check of `pkh` as a third stream. Nothing is returned unless it passes.
+    fn decapsulate_unparsed(sk: &[u8], c: &[u8]) -> Result<SecretBytes> {
+        let (secret, pk, pkh) = Self::split_secret(sk);
+        let (mut sponge, mut pk_sponge) = (Self::SIZE.xof.sponge(), Self::SIZE.xof.sponge());
+        let riders = &mut [Rider::new(&mut sponge, c), Rider::new(&mut pk_sponge, pk)];
+        let k_hat = Self::recover(pk, pkh, &secret, c, riders);
+        let mut true_pkh = vec![0; Self::L];
+        pk_sponge.finish().read(&mut true_pkh);
+        if true_pkh != pkh {
+            return Err(HASH_MISMATCH);
+        }
+        Ok(Self::shared_secret(sponge, &k_hat))
     }
 }
 
 impl<V: Given<Set>> FrodoKem<V> {
-    /// The size of the message and of every key and hash.
+    const SIZE: &'static Size = &V::SET.size;
+    /// The draft's `lensec` in bytes: the size of the message and of every key and hash.
     const L: usize = Self::MESSAGE.bytes(SQUARE);
     const SALT_BYTES: usize = if V::SET.salted { 2 * Self::L } else { 0 };
     const SEED_SE_BYTES: usize = if V::SET.salted { 2 * Self::L } else { Self::L };
-    const ENTRIES: usize = SHORT * V::SET.size.n;
-    /// Packing drops the bits above `d`, which reduces modulo `q`.
-    const PACKED: Layout = Layout::big_endian(V::SET.size.d);
-    const MESSAGE: Layout = Layout::little_endian(V::SET.size.b);
-    const SCALE_BITS: usize = V::SET.size.d - V::SET.size.b;
+    const ENTRIES: usize = SHORT * Self::SIZE.n;
+    /// `Pack` and `Unpack`.
+    const PACKED: Layout = Layout::big_endian(Self::SIZE.log_q);
+    const MESSAGE: Layout = Layout::little_endian(Self::SIZE.b);
+    /// `Encode` multiplies by `q/2^B`.
+    const SCALE_BITS: usize = Self::SIZE.log_q - Self::SIZE.b;
 
-    fn hashed(ek: Vec<u8>) -> Public {
-        let mut pkh = vec![0; Self::L];
-        V::SET.size.xof.hash(&[&ek], &mut pkh);
-        Public { ek, pkh }
-    }
-
-    fn matrix(ek: &[u8]) -> PublicMatrix {
-        PublicMatrix::new(
-            V::SET.generator,
-            core::array::from_fn(|i| ek[i]),
-            V::SET.size.n,
+    /// The secrets, `pk` and `pkh`.
+    fn split_secret(sk: &[u8]) -> (Secret, &[u8], &[u8]) {
+        let (s, rest) = sk.split_at(Self::L);
+        let (pk, rest) = rest.split_at(Self::PUBLIC_BYTES);
+        let (words, pkh) = rest.split_at(WORDS.bytes(Self::ENTRIES));
+        let s_transposed = matrix::unpacked(WORDS, words, Self::ENTRIES);
+        (
+            Secret {
+                s: SecretBytes::joined(&[s]),
+                s_transposed,
+            },
+            pk,
+            pkh,
         )
     }
 
-    /// Noise matrices of the given sizes, from one stream.
-    fn sample<const COUNT: usize>(
-        domain: u8,
-        seed_se: &[u8],
-        sizes: [usize; COUNT],
-    ) -> [Buffer<i16>; COUNT] {
-        let mut reader = V::SET.size.xof.reader(&[&[domain], seed_se]);
-        sizes.map(|size| matrix::noise(V::SET.size.cdf, size, |random| reader.read(random)))
+    /// `A = Gen(seedA)`, which is generated only as it is multiplied.
+    fn matrix(seed_a: &[u8]) -> PublicMatrix {
+        let seed_a = core::array::from_fn(|i| seed_a[i]);
+        PublicMatrix::new(V::SET.generator, seed_a, Self::SIZE.n)
+            .for_secrets_within(Self::SIZE.cdf.len())
     }
 
-    /// Writes the ciphertext and returns `k`.
-    fn encrypt(public: &Public, mu: &[u8], salt: &[u8], ct: &mut [u8]) -> SecretBytes {
+    /// What encapsulation and decapsulation share. Writes `c₁ ‖ c₂ ‖ salt`, takes the riders to their
+    /// ends, and returns `k`.
+    fn encrypt(
+        pk: &[u8],
+        pkh: &[u8],
+        u: &[u8],
+        salt: &[u8],
+        c: &mut [u8],
+        riders: &mut [Rider],
+    ) -> SecretBytes {
+        let (seed_a, packed_b) = pk.split_at(SEED_A_BYTES);
+        let (c1, rest) = c.split_at_mut(Self::PACKED.bytes(Self::ENTRIES));
+        let (c2, c_salt) = rest.split_at_mut(Self::PACKED.bytes(SQUARE));
+        // seedSE ‖ k = SHAKE(pkh ‖ u ‖ salt)
         let seeds = derive(
-            V::SET.size.xof,
-            &[&public.pkh, mu, salt],
+            Self::SIZE.xof,
+            &[pkh, u, salt],
             Self::SEED_SE_BYTES + Self::L,
         );
         let (seed_se, k) = seeds.as_bytes().split_at(Self::SEED_SE_BYTES);
-        let [s, mut u, mut c] = Self::sample(0x96, seed_se, [Self::ENTRIES, Self::ENTRIES, SQUARE]);
-
-        Self::matrix(&public.ek).add_left_product(&s, &mut u);
+        // S′, E′ (8 × n) and E″ (8 × 8) = SampleMatrix(SHAKE(0x96 ‖ seedSE)). The sums start as the errors.
+        let mut sampler = Sampler::new(Self::SIZE, 0x96, seed_se);
+        let [s_prime, mut b_prime, mut v] =
+            [Self::ENTRIES, Self::ENTRIES, SQUARE].map(|len| sampler.matrix(len, riders));
+        riders.iter_mut().for_each(Rider::finish);
+        // B′ = S′·A + E′; c₁ = Pack(B′)
+        Self::matrix(seed_a).add_left_product(&s_prime, &mut b_prime);
+        Self::PACKED.pack(&b_prime, c1);
+        // V = S′·Unpack(b) + E″
         matrix::add_product(
-            &s,
-            &matrix::unpacked(Self::PACKED, &public.ek[SEED_A_BYTES..], Self::ENTRIES),
-            &mut c,
+            &s_prime,
+            &matrix::unpacked(Self::PACKED, packed_b, Self::ENTRIES),
+            &mut v,
         );
-        for (c, value) in c
+        // C = V + Encode(u), where each value of u is in [0, 2^B); c₂ = Pack(C)
+        for (v, value) in v
             .iter_mut()
-            .zip(&*matrix::unpacked(Self::MESSAGE, mu, SQUARE))
+            .zip(&*matrix::unpacked(Self::MESSAGE, u, SQUARE))
         {
-            *c = c.wrapping_add(value << Self::SCALE_BITS);
+            *v = v.wrapping_add(value << Self::SCALE_BITS);
         }
-
-        let (c1, rest) = ct.split_at_mut(Self::PACKED.bytes(Self::ENTRIES));
-        let (c2, rest) = rest.split_at_mut(Self::PACKED.bytes(SQUARE));
-        Self::PACKED.pack(&u, c1);
-        Self::PACKED.pack(&c, c2);
-        rest.copy_from_slice(salt);
+        Self::PACKED.pack(&v, c2);
+        c_salt.copy_from_slice(salt);
         SecretBytes::joined(&[k])
     }
 
-    /// `Decode(C − U·S)`
+    /// "Decapsulation" up to `kHat`, which is `k′` if `c` encrypts what it decrypts to, and else `s`.
+    /// Which of the two it is stays secret.
+    fn recover(
+        pk: &[u8],
+        pkh: &[u8],
+        secret: &Secret,
+        c: &[u8],
+        riders: &mut [Rider],
+    ) -> SecretBytes {
+        let (packed, salt) = c.split_at(c.len() - Self::SALT_BYTES);
+        let u = Self::decrypt(&secret.s_transposed, packed);
+        let mut expected = SecretBytes::zeroed(c.len());
+        let mut k = Self::encrypt(pk, pkh, u.as_bytes(), salt, expected.as_mut(), riders);
+        // Packing is one to one modulo q, so this is the draft's comparison of matrices.
+        assign_if(
+            !equal(c, expected.as_bytes()),
+            k.as_mut(),
+            secret.s.as_bytes(),
+        );
+        k
+    }
+
+    /// `u′ = Decode(C − B′·S)`
     fn decrypt(s_transposed: &[i16], packed: &[u8]) -> SecretBytes {
         let entries = matrix::unpacked(Self::PACKED, packed, Self::ENTRIES + SQUARE);
-        let (u, c) = entries.split_at(Self::ENTRIES);
+        let (b_prime, c) = entries.split_at(Self::ENTRIES);
         let mut m = Wiped::<i16, SQUARE>::default();
-        matrix::add_product_transposed(u, s_transposed, &mut *m);
+        matrix::add_product_transposed(b_prime, s_transposed, &mut *m);
+        // Rounds to the top B bits of q. Packing then takes each value modulo 2^B.
         for (m, c) in m.iter_mut().zip(c) {
             *m = c.wrapping_sub(*m).wrapping_add(1 << (Self::SCALE_BITS - 1)) >> Self::SCALE_BITS;
         }
-        let mut mu = SecretBytes::zeroed(Self::L);
-        Self::MESSAGE.pack(&*m, mu.as_mut());
-        mu
+        let mut u = SecretBytes::zeroed(Self::L);
+        Self::MESSAGE.pack(&*m, u.as_mut());
+        u
+    }
+
+    /// `ss = SHAKE(c₁ ‖ c₂ ‖ salt ‖ kHat)`, from a sponge that has taken the ciphertext.
+    fn shared_secret(mut sponge: Sponge, k_hat: &SecretBytes) -> SecretBytes {
+        let mut ss = SecretBytes::zeroed(Self::L);
+        sponge.absorb(k_hat.as_bytes());
+        sponge.finish().read(ss.as_mut());
+        ss
     }
 }
-
-// The draft's tables end in 32767, which no 15-bit value exceeds, so that entry is left out.
-pub(crate) const SIZE_640: Size = Size {
-    n: 640,
-    d: 15,
-    b: 2,
-    sigma: 2.8,
-    xof: SHAKE128,
-    cdf: &[
-        4643, 13363, 20579, 25843, 29227, 31145, 32103, 32525, 32689, 32745, 32762, 32766,
-    ],
-};
-pub(crate) const SIZE_976: Size = Size {
-    n: 976,
-    d: 16,
-    b: 3,
-    sigma: 2.3,
-    xof: SHAKE256,
-    cdf: &[
-        5638, 15915, 23689, 28571, 31116, 32217, 32613, 32731, 32760, 32766,
-    ],
-};
-pub(crate) const SIZE_1344: Size = Size {
-    n: 1344,
-    d: 16,
-    b: 4,
-    sigma: 1.4,
-    xof: SHAKE256,
-    cdf: &[9142, 23462, 30338, 32361, 32725, 32765],
-};

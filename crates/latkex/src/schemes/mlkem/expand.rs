@@ -4,12 +4,13 @@
 //! operation into one batch and keep the Keccak lanes full.
 
 use alloc::vec::Vec;
+use core::ops::Range;
 
 use latkex_arith::keccak::{Job, SHAKE128, SHAKE256, run_batch};
 use latkex_arith::ring::{Order::BitReversed, Uniform};
 use latkex_arith::secret::Wiped;
 
-use super::{ETA2, MlKem, Poly, Q, Unwiped};
+use super::{ETA2, MlKem, N, Poly, Q, Unwiped};
 
 /// Runs the jobs, which should come longest first.
 #[inline]
@@ -19,42 +20,55 @@ pub(super) fn hash_all<'a>(jobs: impl Iterator<Item = Job<'a>>) {
     run_batch(&mut list);
 }
 
-/// The start of the XOF's output for each entry of `Â`.
-pub(super) struct MatrixBytes<const K: usize>([[[u8; USUAL + SPARE]; K]; K]);
+/// The start of the XOF's output for each entry of `Â`, row by row.
+pub(super) struct MatrixBytes<'a, const K: usize> {
+    rho: &'a [u8],
+    entries: [[[u8; USUAL + SPARE]; K]; K],
+    sampler: Uniform<N>,
+}
 
 /// Three blocks serve 99 % of entries.
 const USUAL: usize = 3 * 168;
 /// Lets the sampler load whole vectors to the end.
 const SPARE: usize = 8;
 
-impl<const K: usize> MatrixBytes<K> {
+impl<'a, const K: usize> MatrixBytes<'a, K> {
     #[inline]
-    pub(super) fn new() -> Self {
-        Self([[[0; USUAL + SPARE]; K]; K])
+    pub(super) fn new(rho: &'a [u8]) -> Self {
+        Self {
+            rho,
+            entries: [[[0; USUAL + SPARE]; K]; K],
+            sampler: Uniform::default(),
+        }
     }
 
-    pub(super) fn jobs<'a>(&'a mut self, rho: &'a [u8]) -> impl Iterator<Item = Job<'a>> {
-        let entries = self.0.as_flattened_mut().iter_mut().enumerate();
-        entries.map(move |(entry, bytes)| {
+    /// `XOF(ρ ‖ j ‖ i)` for the given entries.
+    pub(super) fn jobs(&mut self, entries: Range<usize>) -> impl Iterator<Item = Job<'_>> {
+        let (rho, outputs) = (
+            self.rho,
+            &mut self.entries.as_flattened_mut()[entries.clone()],
+        );
+        entries.zip(outputs).map(move |(entry, bytes)| {
             Job::new(SHAKE128, [rho, Self::position(entry)], &mut bytes[..USUAL])
         })
     }
 
-    /// Algorithm 7 for each entry, row by row, with room for `t̂` after them.
-    pub(super) fn sample(&self, rho: &[u8]) -> Vec<Unwiped> {
-        let (mut a, mut sampler) = (Vec::with_capacity(K * K + K), Uniform::default());
-        a.resize_with(K * K, Unwiped::default);
-        for (entry, bytes) in self.0.as_flattened().iter().enumerate() {
+    /// Algorithm 7, `SampleNTT`, for the entries from `first` on, whose jobs must have run. Their
+    /// values are in `[0, q)`. The time depends on `ρ`, which is public.
+    pub(super) fn sample(&mut self, first: usize, a: &mut [Unwiped]) {
+        for (entry, a) in (first..).zip(a) {
+            // A job keeps no state, so the rare entry that runs short starts its stream again.
             let mut reader = None;
             let resume = || {
-                let mut reader = SHAKE128.reader(&[rho, Self::position(entry)]);
+                let mut reader = SHAKE128.reader(&[self.rho, Self::position(entry)]);
                 reader.read(&mut [0; USUAL]);
                 reader
             };
             let more = |more: &mut [u8]| reader.get_or_insert_with(resume).read(more);
-            sampler.fill_vartime::<Q, 12>(&mut a[entry], BitReversed, bytes, more);
+            let bytes = &self.entries.as_flattened()[entry];
+            self.sampler
+                .fill_vartime::<Q, 12>(a, BitReversed, bytes, more);
         }
-        a
     }
 
     /// The bytes `j, i` that select entry `i, j`.
@@ -84,6 +98,7 @@ impl<const K: usize> NoiseBytes<K> {
         self.jobs(r, K, 2 * K + 1)
     }
 
+    /// Algorithm 8, `SamplePolyCBD`, of `PRF(seed, index)`: coefficients within `±eta`.
     #[inline]
     pub(super) fn sample(&self, index: usize, eta: usize) -> Poly {
         Poly::narrow_binomial(eta, &self.0[index * Self::STRIDE..])
