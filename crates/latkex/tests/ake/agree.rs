@@ -196,6 +196,28 @@ fn strangers_and_other_protocols_are_told_apart() {
     }
 }
 
+#[test]
+fn a_listener_finds_which_of_its_keys_was_dialled() {
+    use latkex::ake::agree::Call as Bare;
+
+    let ([alice, old, new], rng) = (identities(protocol("fsxy-x-wing")), &mut rng(1));
+    let (mut dialler, hello) = Bare::dial(&alice, new.public(), rng).unwrap();
+    let mut answer = |own| {
+        let known = alice.public().clone();
+        let lookup =
+            |claimed: &Fingerprint| Some(known).filter(|key| key.fingerprint() == *claimed);
+        Bare::answer(own, lookup, &hello, rng)
+    };
+    assert_eq!(answer(&old).unwrap_err(), Error::UnknownPeer.into());
+    let (mut listener, reply) = answer(&new).unwrap();
+    let confirm = dialler.receive(&reply, rng).unwrap();
+    assert!(confirm.key.is_none() && dialler.peer().or(listener.peer()).is_none());
+    let acknowledge = listener.receive(&confirm.frame, rng).unwrap();
+    let last = dialler.receive(&acknowledge.frame, rng).unwrap();
+    assert!(last.key.is_some() && last.key == acknowledge.key);
+    assert_eq!(listener.peer(), Some(alice.public().fingerprint()));
+}
+
 struct Pair {
     hosts: [Host; 2],
     ids: [Fingerprint; 2],

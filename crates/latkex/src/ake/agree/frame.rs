@@ -5,7 +5,7 @@ use alloc::string::ToString;
 use alloc::vec::Vec;
 use alloc::{format, vec};
 
-use super::{Failure, NONCE_BYTES};
+use super::failure::Failure;
 use crate::Error;
 use crate::catalog::Entry;
 use crate::model::ake::TAG_BYTES;
@@ -15,6 +15,8 @@ use crate::model::error::check_length;
 pub const HEADER_BYTES: usize = 8 + NAME_BYTES;
 /// No frame of any protocol is longer.
 pub const MAX_FRAME_BYTES: usize = 128 << 10;
+/// The listener's nonce makes a key fresh even where the exchange can be replayed.
+pub(super) const NONCE_BYTES: usize = 32;
 
 const MAGIC: [u8; 3] = *b"LKX";
 const VERSION: u8 = 1;
@@ -99,7 +101,11 @@ pub(super) fn too_short() -> Failure {
     invalid("it is too short")
 }
 
-pub(super) fn invalid(why: &'static str) -> Failure {
+pub(super) fn out_of_turn() -> Failure {
+    invalid("it comes out of turn")
+}
+
+fn invalid(why: &'static str) -> Failure {
     Error::Invalid { what: "frame", why }.into()
 }
 

@@ -1,74 +1,16 @@
-//! One connection's state, and the MACs on its frames.
+//! The keys of a finished exchange, and the MACs on its frames.
 
 use alloc::vec::Vec;
-use core::fmt;
 
 use latkex_arith::secret::{Wiped, declassify};
 
-use super::NONCE_BYTES;
-use super::frame::{self, Kind};
+use super::frame::{self, Kind, NONCE_BYTES};
 use crate::ake::{Fingerprint, Handshake};
 use crate::catalog::Entry;
 use crate::model::ake::{TAG_BYTES, check_tag};
 use crate::model::error::sized;
 use crate::model::hash::labelled;
 use crate::{Result, SecretBytes, SharedSecret};
-
-/// One connection, which carries one exchange and then pings. It belongs to one [`Host`](super::Host).
-pub struct Link {
-    pub(super) state: State,
-    /// The host's clock when the exchange began, and later when its key was installed.
-    pub(super) since: u64,
-}
-
-impl Link {
-    /// The link of a connection that has just been accepted.
-    pub fn listening() -> Self {
-        Self {
-            state: State::Listening,
-            since: 0,
-        }
-    }
-
-    /// Who is at the other end, once the key is confirmed.
-    pub fn peer(&self) -> Option<Fingerprint> {
-        match &self.state {
-            State::Confirmed(channel) => Some(channel.peer),
-            _ => None,
-        }
-    }
-
-    /// A frame that the listener answers for as long as it holds this link's key. Only a dialler
-    /// whose key is confirmed has one.
-    pub fn ping(&mut self) -> Option<Vec<u8>> {
-        match &mut self.state {
-            State::Confirmed(channel) if channel.side == Side::Dialler => {
-                Some(channel.seal(Kind::Ping, &[]))
-            }
-            _ => None,
-        }
-    }
-}
-
-impl fmt::Debug for Link {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_tuple("Link").field(&self.peer()).finish()
-    }
-}
-
-pub(super) enum State {
-    /// The dialler awaits the reply.
-    Dialled(Fingerprint, Handshake),
-    /// The dialler awaits the acknowledgement.
-    Confirming(Channel),
-    Listening,
-    /// The listener has the key, and awaits the confirmation.
-    Replied(Channel),
-    /// The listener awaits a confirmation that holds the exchange's third message.
-    Proving(Handshake, [u8; NONCE_BYTES]),
-    Confirmed(Channel),
-    Closed,
-}
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Side {
