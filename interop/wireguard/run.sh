@@ -2,6 +2,8 @@
 # Usage, as root: run.sh LATKEX
 # Joins two network namespaces by a WireGuard tunnel that `latkex agree` keys, and then disturbs it.
 set -euo pipefail
+# shellcheck source=interop/wireguard/lib.sh
+source "$(dirname "$0")/lib.sh"
 
 latkex=$(realpath "$1")
 work=$(mktemp -d)
@@ -21,20 +23,6 @@ clean_up() {
 trap clean_up EXIT
 cd "$work"
 umask 077
-
-# await WHAT COMMAND...: the limit is generous, since the machine may be busy.
-await() {
-    local what=$1 start=$SECONDS
-    shift
-    until "$@"; do
-        if ((SECONDS - start > 60)); then
-            echo "never happened: $what" >&2
-            exit 1
-        fi
-        sleep 0.1
-    done
-    echo "$what: $((SECONDS - start)) s"
-}
 
 psk() {
     ip netns exec "$1" wg show "$1" preshared-keys | cut -f2

@@ -1,7 +1,9 @@
-//! Measures one `latkex agree` listener on loopback: its rate, its CPU time and its memory. Linux only.
+//! Measures one `latkex agree` listener on loopback: its rate, its CPU time and its memory, and then
+//! a reload and a status call with every peer connected. Linux only.
 //!
 //! ```sh
 //! cargo build --release
+//! ulimit -n 16384
 //! cargo run --release -p latkex-cli --example agree_load target/release/latkex
 //! ```
 
@@ -49,7 +51,7 @@ fn main() -> Result<()> {
         ("run", 1000, 0),
         ("run", 10_000, 0),
     ] {
-        let server = Server::start(&program, folder.path(), command, peers)?;
+        let server = Server::start(&program, folder.path(), command, peers, "")?;
         let stalled = (0..stalls).map(|_| TcpStream::connect(&server.address));
         let _stalled = stalled.collect::<Result<Vec<_>, _>>()?;
         let (cpu, start) = (server.cpu_micros()?, Instant::now());
@@ -63,6 +65,83 @@ fn main() -> Result<()> {
         let peak = server.peak_kib()? / 1024;
         println!("{command:7}  {peers:5}  {stalls:7}  {rate:12.0}  {each:11}  {peak:8}");
     }
+    operate(
+        &program,
+        folder.path(),
+        &mut hosts,
+        &own.public().fingerprint(),
+    )
+}
+
+/// Connects every peer, and times what an operator does.
+fn operate(program: &Path, folder: &Path, hosts: &mut [Host], own: &Fingerprint) -> Result<()> {
+    let peers = hosts.len();
+    // These peers never ping, and their keys must stay.
+    let server = Server::start(
+        program,
+        folder,
+        "run",
+        peers,
+        "ping = 3600\ninterval = 3600",
+    )?;
+    let links = hosts
+        .iter_mut()
+        .map(|host| agree(host, &server.address, own));
+    let _links = links
+        .collect::<Result<Vec<_>>>()
+        .context("is `ulimit -n` over 10,000?")?;
+    let keys = || {
+        (0..peers)
+            .map(|i| fs::read(folder.join(format!("{i}.psk"))))
+            .collect::<Result<Vec<_>, _>>()
+    };
+    let (before, mut config) = (
+        keys()?,
+        File::options().append(true).open(folder.join("run.toml"))?,
+    );
+    println!("\nwith {peers} peers connected: ms to reload, for status, for status --json");
+    for round in 0..3 {
+        fs::write(
+            folder.join(format!("new{round}.pub")),
+            FsxyXWing::generate()?.public().to_pem(),
+        )?;
+        writeln!(
+            config,
+            "[[peer]]\npublic_key = 'new{round}.pub'\nsink.file = 'new{round}.psk'"
+        )?;
+        let (sink, start) = (folder.join(format!("new{round}.psk")), Instant::now());
+        Command::new("sh")
+            .args(["-c", &format!("kill -HUP {}", server.child.id())])
+            .status()?;
+        while !sink.exists() {
+            ensure!(start.elapsed().as_secs() < 60, "the new peer got no key");
+            thread::sleep(Duration::from_millis(2));
+        }
+        print!("{:6}", start.elapsed().as_millis());
+        for format in [None, Some("--json")] {
+            let (mut status, start) = (Command::new(program), Instant::now());
+            let output = status
+                .current_dir(folder)
+                .args(["agree", "status", "run.toml"])
+                .args(format)
+                .output()?;
+            print!("{:6}", start.elapsed().as_millis());
+            ensure!(
+                String::from_utf8(output.stdout)?.matches("agreed").count() == peers,
+                "a peer is missing"
+            );
+        }
+        println!();
+    }
+    let changed = keys()?
+        .iter()
+        .zip(before)
+        .filter(|(now, before)| *now != before)
+        .count();
+    println!(
+        "{changed} other keys changed; peak {} MiB",
+        server.peak_kib()? / 1024
+    );
     Ok(())
 }
 
@@ -71,7 +150,7 @@ fn load(hosts: &mut [Host], address: &str, server: &Fingerprint) -> Result<()> {
     thread::scope(|scope| {
         let caller = |hosts: &mut [Host]| {
             (0..AGREEMENTS / IN_FLIGHT)
-                .try_for_each(|i| agree(&mut hosts[7 * i % hosts.len()], address, server))
+                .try_for_each(|i| agree(&mut hosts[7 * i % hosts.len()], address, server).map(drop))
         };
         let shares = hosts.chunks_mut(hosts.len() / IN_FLIGHT);
         let callers: Vec<_> = shares
@@ -83,7 +162,7 @@ fn load(hosts: &mut [Host], address: &str, server: &Fingerprint) -> Result<()> {
     })
 }
 
-fn agree(host: &mut Host, address: &str, server: &Fingerprint) -> Result<()> {
+fn agree(host: &mut Host, address: &str, server: &Fingerprint) -> Result<TcpStream> {
     let (mut link, mut frame) = host.dial(server, &mut SysRng)?;
     let mut stream = TcpStream::connect(address)?;
     stream.set_read_timeout(Some(Duration::from_secs(10)))?;
@@ -96,7 +175,7 @@ fn agree(host: &mut Host, address: &str, server: &Fingerprint) -> Result<()> {
         stream.read_exact(&mut received[HEADER_BYTES..])?;
         frame = host.receive(&mut link, &received, &mut SysRng)?.frame;
     }
-    Ok(())
+    Ok(stream)
 }
 
 struct Server {
@@ -105,7 +184,13 @@ struct Server {
 }
 
 impl Server {
-    fn start(program: &Path, folder: &Path, command: &str, peers: usize) -> Result<Self> {
+    fn start(
+        program: &Path,
+        folder: &Path,
+        command: &str,
+        peers: usize,
+        settings: &str,
+    ) -> Result<Self> {
         let mut latkex = Command::new(program);
         latkex.current_dir(folder).args(["agree", command]);
         if command == "listen" {
@@ -116,7 +201,7 @@ impl Server {
             for i in 0..peers {
                 writeln!(
                     config,
-                    "[[peer]]\npublic_key = '{i}.pub'\nsink.file = '{i}.psk'"
+                    "[[peer]]\npublic_key = '{i}.pub'\nsink.file = '{i}.psk'\n{settings}"
                 )?;
             }
             fs::write(folder.join("run.toml"), config)?;
@@ -131,7 +216,7 @@ impl Server {
             address: String::new(),
         };
         // `run` also logs each peer's first, random key.
-        let (lines, start) = (if command == "run" { 1 + peers } else { 1 }, Instant::now());
+        let (keys, start) = (if command == "run" { peers } else { 0 }, Instant::now());
         loop {
             thread::sleep(Duration::from_millis(50));
             let log = fs::read_to_string(&log)?;
@@ -139,7 +224,7 @@ impl Server {
                 server.child.try_wait()?.is_none() && start.elapsed().as_secs() < 60,
                 "{log}"
             );
-            if log.matches('\n').count() >= lines {
+            if log.contains('\n') && log.matches("installed").count() >= keys {
                 server.address = log.split_whitespace().nth(2).context("no address")?.into();
                 return Ok(server);
             }

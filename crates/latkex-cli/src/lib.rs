@@ -30,8 +30,12 @@ pub mod fuzzing {
 
     /// Reads the config of `agree run`, and opens nothing that it names.
     pub fn config(file: &[u8]) -> Result<(), String> {
-        let config = crate::agree::config::Config::parse(file, "".as_ref());
-        config.map(drop).map_err(|error| format!("{error:#}"))
+        crate::agree::fuzz_config(file)
+    }
+
+    /// Reads a card of `agree init`, and checks that it can be written and read again.
+    pub fn card(file: &[u8]) -> Result<(), String> {
+        crate::agree::fuzz_card(file)
     }
 }
 

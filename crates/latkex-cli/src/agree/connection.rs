@@ -1,131 +1,159 @@
-//! One link over one socket, and its deadlines.
+//! One exchange, and then its pings, over one socket. The caller keeps the time.
 
-use std::cell::RefCell;
 use std::io::{self, ErrorKind};
-use std::rc::Rc;
-use std::time::Duration;
+use std::net::SocketAddr;
+use std::sync::Arc;
+use std::time::{Duration, Instant};
 
-use anyhow::{Context, Error, Result, anyhow};
+use anyhow::{Context, Error, Result, anyhow, bail};
 use getrandom::SysRng;
-use latkex::ake::Fingerprint;
-use latkex::ake::agree::{Failure, HEADER_BYTES, Host, Link, MAX_FRAME_BYTES, Response};
+use latkex::ake::agree::{Call, Failure, HEADER_BYTES, MAX_FRAME_BYTES};
+use latkex::catalog::Entry;
 use tokio::io::{AsyncReadExt, AsyncWriteExt};
 use tokio::net::TcpStream;
-use tokio::time::{sleep, timeout};
+use tokio::time::timeout;
 
+use super::keyring::{Claims, Keyring, Pair};
 use super::sink::Key;
-use crate::net::Address;
-
-/// From dialling or accepting to the last frame.
-pub(super) const HANDSHAKE: Duration = Duration::from_secs(10);
-const PING_EVERY: Duration = Duration::from_secs(3);
-const ECHO_WITHIN: Duration = Duration::from_secs(5);
-const PAUSE_MS: std::ops::Range<u64> = 200..2000;
-
-// The worst case: the path heals just as a doomed attempt, or a wait for an echo, begins.
-const _: () = assert!(PING_EVERY.as_secs() + ECHO_WITHIN.as_secs() <= HANDSHAKE.as_secs());
-const _: () = assert!(HANDSHAKE.as_secs() + PAUSE_MS.end / 1000 < 15);
-
-pub(super) type SharedHost = Rc<RefCell<Host>>;
+use super::timing::HANDSHAKE;
 
 pub(super) struct Connection {
     stream: TcpStream,
-    host: SharedHost,
-    link: Link,
+    protocol: &'static Entry,
+    call: Call,
+    /// The answer to the last frame, until it is sent.
+    answer: Vec<u8>,
 }
 
+/// A caller that has proved who it is. Its acknowledgement is the connection's next frame.
 pub(super) struct Confirmed {
-    pub(super) peer: Fingerprint,
+    pub(super) connection: Connection,
+    pub(super) pair: Pair,
     pub(super) key: Key,
-    /// The listener's acknowledgement, to send once the key is installed.
-    pub(super) answer: Vec<u8>,
+    /// When its hello came.
+    pub(super) began: Instant,
 }
 
-pub(super) struct FailedDial {
-    pub(super) cause: Error,
-    /// Whether the listener may have installed a key.
-    pub(super) unacknowledged: bool,
+/// A connection that has been accepted, and has proved nothing.
+pub(super) struct Stranger {
+    stream: TcpStream,
+    protocol: &'static Entry,
 }
 
 impl Connection {
-    pub(super) fn accepted(stream: TcpStream, host: &SharedHost) -> Self {
-        Self::new(stream, host, Link::listening())
-    }
-
+    /// Its next frame is the hello. An address that stays silent gets only its share of the time.
     pub(super) async fn dial(
-        address: &Address,
-        host: &SharedHost,
-        peer: &Fingerprint,
-    ) -> Result<(Self, Confirmed), FailedDial> {
-        let mut unacknowledged = false;
-        let outcome = within(HANDSHAKE, async {
-            let stream = open(address).await?;
-            let (link, hello) = host.borrow().dial(peer, &mut SysRng)?;
-            let mut connection = Self::new(stream, host, link);
-            connection.send(&hello).await?;
-            let confirm = connection.receive().await?.frame;
-            unacknowledged = true;
-            connection.send(&confirm).await?;
-            let confirmed = connection.confirm().await?;
-            Ok((connection, confirmed))
-        });
-        outcome.await.map_err(|cause| FailedDial {
-            unacknowledged: unacknowledged && cause.downcast_ref() != Some(&Failure::Refused),
-            cause,
+        addresses: &[SocketAddr],
+        keyring: Arc<Keyring>,
+        pair: Pair,
+    ) -> Result<Self> {
+        let mut stream = Err(ErrorKind::AddrNotAvailable.into());
+        for address in addresses {
+            let share = HANDSHAKE / addresses.len() as u32;
+            let connected = timeout(share, TcpStream::connect(address)).await;
+            stream = connected.unwrap_or_else(|_| Err(ErrorKind::TimedOut.into()));
+            if stream.is_ok() {
+                break;
+            }
+        }
+        let stream = without_delay(stream.context("cannot connect")?);
+        let (protocol, call, answer) = keyring.dial(pair)?;
+        Ok(Self {
+            stream,
+            protocol,
+            call,
+            answer,
         })
     }
 
-    /// Exchanges frames until the key is confirmed.
-    pub(super) async fn confirm(&mut self) -> Result<Confirmed> {
-        loop {
-            let Response { key, frame, .. } = self.receive().await?;
-            if let (Some(key), Some(peer)) = (key, self.link.peer()) {
-                return Ok(Confirmed {
-                    peer,
-                    key: Key::new(key.as_bytes()),
-                    answer: frame,
-                });
-            }
-            self.send(&frame).await?;
+    /// Sends the answer to the last frame, or else a ping.
+    pub(super) async fn send(&mut self) -> Result<()> {
+        let frame = match std::mem::take(&mut self.answer) {
+            answer if answer.is_empty() => self.call.ping().unwrap_or_default(),
+            answer => answer,
+        };
+        self.stream.write_all(&frame).await.map_err(lost)
+    }
+
+    /// Takes the next frame, and gives the key if that confirms it.
+    pub(super) async fn receive(&mut self) -> Result<Option<Key>> {
+        let header = read_header(&mut self.stream).await?;
+        let frame = read_rest(&mut self.stream, self.protocol, header).await?;
+        let response = self.call.receive(&frame, &mut SysRng).map_err(rejected)?;
+        self.answer = response.frame;
+        Ok(response.key.map(|key| Key::new(key.as_bytes())))
+    }
+
+    /// While it is this end's turn, waits for the other to hang up. It may be cancelled.
+    pub(super) async fn hang_up(&mut self) -> Error {
+        match self.stream.read_u8().await {
+            Ok(_) => anyhow!("the peer spoke out of turn"),
+            Err(error) => lost(error),
+        }
+    }
+}
+
+impl Stranger {
+    pub(super) fn new(stream: TcpStream, keyring: &Keyring) -> Self {
+        Self {
+            stream: without_delay(stream),
+            protocol: keyring.first_protocol(),
         }
     }
 
-    /// The dialler's side of a confirmed link. Returns why it died.
-    pub(super) async fn send_pings(&mut self) -> Error {
-        loop {
-            sleep(PING_EVERY).await;
-            let ping = self.link.ping().unwrap_or_default();
-            let echo = within(ECHO_WITHIN, async {
-                self.send(&ping).await?;
-                self.receive().await
-            });
-            if let Err(cause) = echo.await {
-                return cause;
+    /// Runs the exchange up to its acknowledgement. After a failure, the stranger is to be refused.
+    pub(super) async fn confirm(
+        mut self,
+        keyring: impl Fn() -> Arc<Keyring>,
+    ) -> Result<Confirmed, (Error, Self)> {
+        let claims = Claims::new();
+        let exchange = within(HANDSHAKE, async {
+            let header = read_header(&mut self.stream).await?;
+            self.protocol = keyring().protocol_of(&header);
+            let hello = read_rest(&mut self.stream, self.protocol, header).await?;
+            let began = Instant::now();
+            let (own, mut call, reply) = keyring()
+                .answer(self.protocol, &hello, &claims)
+                .map_err(rejected)?;
+            drop(hello);
+            self.stream.write_all(&reply).await.map_err(lost)?;
+            drop(reply);
+            let header = read_header(&mut self.stream).await?;
+            let confirm = read_rest(&mut self.stream, self.protocol, header).await?;
+            let response = call.receive(&confirm, &mut SysRng).map_err(rejected)?;
+            let (Some(key), Some(peer)) = (response.key, call.peer()) else {
+                bail!("the exchange gave no key");
+            };
+            Ok((call, response.frame, Pair { own, peer }, key, began))
+        });
+        match exchange.await {
+            Ok((call, answer, pair, key, began)) => {
+                let Self { stream, protocol } = self;
+                let connection = Connection {
+                    stream,
+                    protocol,
+                    call,
+                    answer,
+                };
+                let key = Key::new(key.as_bytes());
+                Ok(Confirmed {
+                    connection,
+                    pair,
+                    key,
+                    began,
+                })
             }
-        }
-    }
-
-    /// The listener's side of a confirmed link. Returns why it died.
-    pub(super) async fn answer_pings(&mut self) -> Error {
-        loop {
-            let echo = within(PING_EVERY + ECHO_WITHIN, async {
-                let response = self.receive().await?;
-                self.send(&response.frame).await
-            });
-            if let Err(cause) = echo.await {
-                return cause;
-            }
+            Err(cause) => Err((claims.explain(cause), self)),
         }
     }
 
     /// Tells the dialler if it was at fault, so that it can say more than "connection closed".
     pub(super) async fn refuse(mut self, cause: &Error) {
-        if matches!(cause.downcast_ref(), None | Some(Failure::Superseded)) {
+        if !is_rejection(cause) {
             return;
         }
-        let refusal = self.host.borrow().refusal();
         let _ = within(Duration::from_secs(1), async {
-            self.send(&refusal).await?;
+            self.stream.write_all(&Call::refusal(self.protocol)).await?;
             self.stream.shutdown().await?;
             // Closing with bytes unread resets the connection, which can discard the refusal.
             let mut rest = (&mut self.stream).take(MAX_FRAME_BYTES as u64);
@@ -133,37 +161,11 @@ impl Connection {
         })
         .await;
     }
-
-    pub(super) async fn send(&mut self, frame: &[u8]) -> Result<()> {
-        self.stream.write_all(frame).await.map_err(lost)
-    }
-
-    fn new(stream: TcpStream, host: &SharedHost, link: Link) -> Self {
-        // Only speed depends on it.
-        let _ = stream.set_nodelay(true);
-        Self {
-            stream,
-            host: Rc::clone(host),
-            link,
-        }
-    }
-
-    async fn receive(&mut self) -> Result<Response> {
-        let mut header = [0; HEADER_BYTES];
-        self.stream.read_exact(&mut header).await.map_err(lost)?;
-        let mut frame = header.to_vec();
-        frame.resize(self.host.borrow().frame_bytes(&header)?, 0);
-        let body = &mut frame[HEADER_BYTES..];
-        self.stream.read_exact(body).await.map_err(lost)?;
-        let mut host = self.host.borrow_mut();
-        Ok(host.receive(&mut self.link, &frame, &mut SysRng)?)
-    }
 }
 
-/// How long to wait before dialling again. It is random, so that two diallers part ways.
-pub(super) fn pause() -> Duration {
-    let random = getrandom::u64().unwrap_or_default();
-    Duration::from_millis(PAUSE_MS.start + random % (PAUSE_MS.end - PAUSE_MS.start))
+/// Whether the exchange itself failed, rather than the connection.
+pub(super) fn is_rejection(cause: &Error) -> bool {
+    cause.is::<Failure>()
 }
 
 pub(super) async fn within<T>(limit: Duration, work: impl Future<Output = Result<T>>) -> Result<T> {
@@ -171,19 +173,34 @@ pub(super) async fn within<T>(limit: Duration, work: impl Future<Output = Result
     timeout(limit, work).await.map_err(timed_out)?
 }
 
-/// Tries each address of the name in turn. One that stays silent gets only its share of the time.
-async fn open(address: &Address) -> Result<TcpStream> {
-    let candidates = address.resolve().await?;
-    let mut failure = ErrorKind::AddrNotAvailable.into();
-    for candidate in &candidates {
-        let share = HANDSHAKE / candidates.len() as u32;
-        match timeout(share, TcpStream::connect(candidate)).await {
-            Ok(Ok(stream)) => return Ok(stream),
-            Ok(Err(error)) => failure = error,
-            Err(elapsed) => failure = elapsed.into(),
-        }
-    }
-    Err(failure).context("cannot connect")
+/// Without its source, which would say the same again.
+fn rejected(failure: Failure) -> Error {
+    Error::msg(failure)
+}
+
+fn without_delay(stream: TcpStream) -> TcpStream {
+    // Only speed depends on it.
+    let _ = stream.set_nodelay(true);
+    stream
+}
+
+async fn read_header(stream: &mut TcpStream) -> Result<[u8; HEADER_BYTES]> {
+    let mut header = [0; HEADER_BYTES];
+    stream.read_exact(&mut header).await.map_err(lost)?;
+    Ok(header)
+}
+
+/// The whole frame.
+async fn read_rest(
+    stream: &mut TcpStream,
+    protocol: &Entry,
+    header: [u8; HEADER_BYTES],
+) -> Result<Vec<u8>> {
+    let mut frame = header.to_vec();
+    frame.resize(Call::frame_bytes(protocol, &header).map_err(rejected)?, 0);
+    let body = &mut frame[HEADER_BYTES..];
+    stream.read_exact(body).await.map_err(lost)?;
+    Ok(frame)
 }
 
 fn lost(error: io::Error) -> Error {

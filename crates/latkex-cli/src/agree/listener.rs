@@ -8,87 +8,77 @@ use std::fmt::Display;
 use std::io::ErrorKind;
 use std::net::{IpAddr, Ipv6Addr};
 use std::rc::Rc;
+use std::sync::Arc;
 use std::time::Duration;
 
-use anyhow::Result;
 use tokio::net::TcpListener;
 use tokio::task::{self, AbortHandle};
 use tokio::time::{Instant, sleep};
 
-use super::connection::{Confirmed, Connection, HANDSHAKE, SharedHost, within};
+use super::connection::{Confirmed, Stranger};
+use super::keyring::Keyring;
 use super::log;
-use crate::net::Address;
 
 /// Unauthenticated connections at a time: half of the usual limit on open files.
 const MOST_PENDING: usize = 512;
 const LOG_LINES: u32 = 10;
 const LOG_WINDOW: Duration = Duration::from_secs(10);
 
-pub(super) struct Listener(TcpListener);
-
-impl Listener {
-    pub(super) async fn bind(address: &Address) -> Result<Self> {
-        let listener = address.listen().await?;
-        log::line(format_args!("listening on {}", listener.local_addr()?));
-        Ok(Self(listener))
-    }
-
-    /// Gives each connection that confirms a key to `adopt`, which has to acknowledge it.
-    pub(super) async fn serve<F: Future<Output = ()> + 'static>(
-        self,
-        host: SharedHost,
-        adopt: impl Fn(Connection, Confirmed) -> F + Clone + 'static,
-    ) -> Infallible {
-        let pending = Rc::new(RefCell::new(Pending::<AbortHandle>::default()));
-        let log = Rc::new(RefCell::new(Log::default()));
-        let evict = || pending.borrow_mut().evict().map(|task| task.abort());
-        let mut id = 0;
-        loop {
-            // Each connection gets its turn before the next one can push it out.
-            task::yield_now().await;
-            let (stream, from) = match self.0.accept().await {
-                Ok(accepted) => accepted,
-                Err(error) if error.kind() == ErrorKind::ConnectionAborted => continue,
-                Err(error) => {
-                    // Most likely out of descriptors. That is reported even when nobody is calling,
-                    // so the last connection, which may be the only honest one, stays.
-                    log.borrow_mut()
-                        .note(format_args!("cannot accept a connection: {error}"));
-                    if pending.borrow().len() > 1 {
-                        evict();
-                    } else {
-                        sleep(Duration::from_millis(100)).await;
-                    }
-                    continue;
+/// Gives each connection that confirms a key to `adopt`, which has to acknowledge it.
+pub(super) async fn serve<F: Future<Output = ()> + 'static>(
+    socket: TcpListener,
+    keyring: impl Fn() -> Arc<Keyring> + Clone + 'static,
+    adopt: impl Fn(Confirmed, IpAddr) -> F + Clone + 'static,
+) -> Infallible {
+    let pending = Rc::new(RefCell::new(Pending::<AbortHandle>::default()));
+    let log = Rc::new(RefCell::new(Log::default()));
+    let evict = || pending.borrow_mut().evict().map(|task| task.abort());
+    let mut id = 0;
+    loop {
+        // Each connection gets its turn before the next one can push it out.
+        task::yield_now().await;
+        let (stream, from) = match socket.accept().await {
+            Ok(accepted) => accepted,
+            Err(error) if error.kind() == ErrorKind::ConnectionAborted => continue,
+            Err(error) => {
+                // Most likely out of descriptors. That is reported even when nobody is calling,
+                // so the last connection, which may be the only honest one, stays.
+                log.borrow_mut()
+                    .note(format_args!("cannot accept a connection: {error}"));
+                if pending.borrow().len() > 1 {
+                    evict();
+                } else {
+                    sleep(Duration::from_millis(100)).await;
                 }
-            };
-            if pending.borrow().len() >= MOST_PENDING {
-                evict();
-                log.borrow_mut().note(
-                    "too many connections are pending: dropped the oldest of the busiest source",
-                );
+                continue;
             }
-            id += 1;
-            let mut connection = Connection::accepted(stream, &host);
-            let (waiting, log, adopt) = (Rc::clone(&pending), Rc::clone(&log), adopt.clone());
-            let task = task::spawn_local(async move {
-                match within(HANDSHAKE, connection.confirm()).await {
-                    Ok(confirmed) => {
-                        waiting.borrow_mut().remove(from.ip(), id);
-                        adopt(connection, confirmed).await;
-                    }
-                    Err(cause) => {
-                        log.borrow_mut()
-                            .note(format_args!("no key with {from}: {cause:#}"));
-                        connection.refuse(&cause).await;
-                        waiting.borrow_mut().remove(from.ip(), id);
-                    }
-                }
-            });
-            pending
-                .borrow_mut()
-                .insert(from.ip(), id, task.abort_handle());
+        };
+        if pending.borrow().len() >= MOST_PENDING {
+            evict();
+            log.borrow_mut()
+                .note("too many connections are pending: dropped the oldest of the busiest source");
         }
+        id += 1;
+        let (stranger, keyring) = (Stranger::new(stream, &keyring()), keyring.clone());
+        let (waiting, log, adopt) = (Rc::clone(&pending), Rc::clone(&log), adopt.clone());
+        let task = task::spawn_local(async move {
+            // Boxed, so that a peer's connection does not keep the room for all its life.
+            match Box::pin(stranger.confirm(keyring)).await {
+                Ok(confirmed) => {
+                    waiting.borrow_mut().remove(from.ip(), id);
+                    adopt(confirmed, from.ip()).await;
+                }
+                Err((cause, stranger)) => {
+                    log.borrow_mut()
+                        .note(format_args!("no key with {from}: {cause:#}"));
+                    stranger.refuse(&cause).await;
+                    waiting.borrow_mut().remove(from.ip(), id);
+                }
+            }
+        });
+        pending
+            .borrow_mut()
+            .insert(from.ip(), id, task.abort_handle());
     }
 }
 

@@ -12,7 +12,7 @@ use crate::output;
 
 /// Room for a line about every peer of a large hub.
 const BACKLOG: usize = 16_384;
-const FLUSH_WITHIN: Duration = Duration::from_secs(1);
+const FLUSH_WITHIN: Duration = Duration::from_millis(500);
 
 enum Entry {
     Line(String),

@@ -1,34 +1,37 @@
 //! `agree`: an authenticated key between two hosts, over TCP.
 //!
-//! Everything runs on one thread. A key is handed on in the same turn that confirms it, so keys
-//! reach their sinks in the order that the protocol chose.
+//! `machine` makes the daemon's decisions, and `daemon` carries them out, all on one thread.
+//! Whatever can block has another: files, name lookups and the log.
 
-pub(crate) mod config;
+mod config;
 mod connection;
+#[cfg_attr(not(unix), path = "control_absent.rs")]
+mod control;
 mod daemon;
+mod enrol;
+mod keyring;
 mod listener;
 mod log;
+mod machine;
+mod once;
 mod sink;
+mod state;
+mod status;
 mod system;
+mod timing;
 mod turns;
-mod warnings;
 
-use std::cell::{Cell, RefCell};
 use std::path::{Path, PathBuf};
-use std::rc::Rc;
 use std::time::Duration;
 
-use anyhow::{Context, Result, anyhow};
-use latkex::ake::agree::Host;
-use latkex::ake::{AnyIdentity, AnyPublicIdentity, Fingerprint};
-use tokio::sync::mpsc;
-use tokio::time::{Instant, sleep_until};
+use anyhow::{Context, Result};
 use tokio::{runtime, select, signal, task};
 
 use crate::net::Address;
-use crate::{files, output, schemes};
-use connection::{Confirmed, Connection, HANDSHAKE, SharedHost};
-use listener::Listener;
+use crate::{files, output};
+use config::{Plan, Sources};
+use keyring::Keyring;
+use status::Status;
 
 /// Agree on an authenticated key with another host, once or for good.
 #[derive(clap::Args)]
@@ -45,6 +48,20 @@ pub(crate) struct Args {
 
 #[derive(clap::Subcommand)]
 enum Command {
+    Init(Box<enrol::init::Args>),
+    /// Print this host's card again, with the identity keys that it has now.
+    #[command(after_help = "Example:\n  latkex agree card /etc/latkex/wg0.toml > hub.card")]
+    Card {
+        /// This host's config
+        #[arg(value_name = "CONFIG.toml")]
+        config: PathBuf,
+    },
+    /// Enrol or revoke a peer.
+    #[command(
+        subcommand,
+        after_help = "Example:\n  latkex agree peer add /etc/latkex/wg0.toml alice.card"
+    )]
+    Peer(PeerCommand),
     /// Wait for peers, and print each one's fingerprint and key.
     #[command(after_help = "Example:
   latkex agree listen 0.0.0.0:51821 --key bob.key --peer alice.pub --once")]
@@ -76,7 +93,7 @@ enum Command {
         #[arg(long, value_name = "PUB")]
         peer: PathBuf,
     },
-    /// Keep renewing a key with each peer, for WireGuard, a file or a program.
+    /// Keep renewing a key with each peer, for WireGuard, a file or a program. SIGHUP reloads the config.
     #[command(after_help = r#"Example:
   latkex agree run alice.toml
 
@@ -97,10 +114,26 @@ The other sinks:
         /// The config file; paths in it start from its folder
         #[arg(value_name = "CONFIG.toml")]
         config: PathBuf,
-        /// Read the config and its keys, then stop
+        /// Read the config and its keys, warn of what will not work, and stop
         #[arg(long)]
         check: bool,
     },
+    /// Ask the running daemon how each peer is.
+    #[command(after_help = "Example:\n  latkex agree status /etc/latkex/wg0.toml")]
+    Status {
+        /// The config that the daemon runs
+        #[arg(value_name = "CONFIG.toml")]
+        config: PathBuf,
+        /// Print JSON
+        #[arg(long)]
+        json: bool,
+    },
+}
+
+#[derive(clap::Subcommand)]
+enum PeerCommand {
+    Add(enrol::add::Args),
+    Remove(enrol::remove::Args),
 }
 
 pub(crate) fn run(
@@ -109,120 +142,92 @@ pub(crate) fn run(
         allow_study,
     }: Args,
 ) -> Result<()> {
-    match command {
-        Command::Listen {
-            address,
-            key,
-            peers,
-            once,
-        } => {
-            let mut host = load_host(&key, allow_study)?;
-            for peer in &peers {
-                add_peer(&mut host, peer)?;
+    let work = async {
+        match command {
+            Command::Init(args) => enrol::init::init(*args, allow_study).await,
+            Command::Card { config } => enrol::init::card(&config, allow_study),
+            Command::Peer(PeerCommand::Add(args)) => enrol::add::add(args, allow_study).await,
+            Command::Peer(PeerCommand::Remove(args)) => enrol::remove::remove(args).await,
+            Command::Listen {
+                address,
+                key,
+                peers,
+                once,
+            } => until_stopped(once::listen(&address, &key, &peers, once, allow_study)).await,
+            Command::Connect { address, key, peer } => {
+                once::connect(&address, &key, peer, allow_study).await
             }
-            block_on(until_stopped(listen(&address, share(host), once)))
+            Command::Run {
+                config,
+                check: true,
+            } => check(&config, allow_study).await,
+            Command::Run { config, .. } => until_stopped(daemon::run(&config, allow_study)).await,
+            Command::Status { config, json } => status(&config, json).await,
         }
-        Command::Connect { address, key, peer } => {
-            let mut host = load_host(&key, allow_study)?;
-            let peer = add_peer(&mut host, &peer)?;
-            let confirmed = block_on(connect(&address, share(host), peer));
-            print_secret(&[confirmed
-                .with_context(|| format!("no key with {address}"))?
-                .key
-                .text()])
-        }
-        Command::Run { config, check } => {
-            let daemon = daemon::Daemon::load(&config, allow_study)?;
-            match check {
-                true => block_on(daemon.check()),
-                false => block_on(until_stopped(daemon.run())),
-            }
-        }
-    }
-}
-
-async fn listen(address: &Address, host: SharedHost, once: bool) -> Result<()> {
-    let (end, mut ended) = mpsc::unbounded_channel();
-    let ending = Rc::new(Cell::new(false));
-    let serve = Listener::bind(address)
-        .await?
-        .serve(host, move |mut connection, confirmed| {
-            let (end, ending) = (end.clone(), Rc::clone(&ending));
-            async move {
-                if ending.replace(once) {
-                    return;
-                }
-                let printed =
-                    print_secret(&[&confirmed.peer.to_string(), " ", confirmed.key.text()]);
-                // A key that nobody got is not acknowledged.
-                let acknowledged =
-                    printed.is_ok() && connection.send(&confirmed.answer).await.is_ok();
-                if once || printed.is_err() {
-                    let _ = end.send(printed);
-                } else if acknowledged {
-                    connection.answer_pings().await;
-                }
-            }
-        });
-    select! {
-        never = serve => match never {},
-        Some(outcome) = ended.recv() => outcome,
-    }
-}
-
-/// Dials again while the listener may hold a key that it could not acknowledge.
-async fn connect(address: &Address, host: SharedHost, peer: Fingerprint) -> Result<Confirmed> {
-    let deadline = Instant::now() + HANDSHAKE;
-    loop {
-        let failed = match Connection::dial(address, &host, &peer).await {
-            Ok((_, confirmed)) => return Ok(confirmed),
-            Err(failed) => failed,
-        };
-        let again = Instant::now() + connection::pause();
-        if !failed.unacknowledged || again > deadline {
-            return Err(failed.cause);
-        }
-        output::note(format_args!(
-            "no acknowledgement ({:#}); dialling again",
-            failed.cause
-        ));
-        sleep_until(again).await;
-    }
-}
-
-/// A line that nobody reads is an error, since it is the only copy of its key.
-fn print_secret(parts: &[&str]) -> Result<()> {
-    let line = zeroize::Zeroizing::new([parts, &["\n"]].concat().concat());
-    files::Staged::new("-".as_ref(), line.as_bytes(), files::Access::Owner)?.replace()
-}
-
-fn load_host(key: &Path, allow_study: bool) -> Result<Host> {
-    let own: AnyIdentity = files::read_key(key)?;
-    schemes::check_tier(own.entry(), allow_study)?;
-    Ok(Host::new(own))
-}
-
-fn add_peer(host: &mut Host, path: &Path) -> Result<Fingerprint> {
-    let peer: AnyPublicIdentity = files::read_key(path)?;
-    let (fingerprint, protocol) = (peer.fingerprint(), peer.entry().name());
-    host.add_peer(peer)
-        .map_err(|error| anyhow!("{} ({protocol}): {error}", files::name(path)))?;
-    Ok(fingerprint)
-}
-
-fn share(host: Host) -> SharedHost {
-    Rc::new(RefCell::new(host))
-}
-
-fn block_on<T>(work: impl Future<Output = Result<T>>) -> Result<T> {
+    };
     let runtime = runtime::Builder::new_current_thread()
         .enable_all()
         .build()?;
     let outcome = task::LocalSet::new().block_on(&runtime, work);
-    // Long enough for a key file that is being written, and no hostage to a name lookup.
-    runtime.shutdown_timeout(Duration::from_secs(2));
+    // Long enough for a key file that is being written, and no hostage to one that hangs.
+    runtime.shutdown_timeout(Duration::from_secs(1));
     log::flush();
     outcome
+}
+
+/// Reads a config, and opens nothing that it names.
+#[cfg(feature = "fuzzing")]
+pub(crate) fn fuzz_config(file: &[u8]) -> Result<(), String> {
+    let read = || {
+        let text = config::Text::decode(file)?;
+        for (index, peer) in text
+            .parse::<config::Config>()?
+            .peers
+            .into_iter()
+            .enumerate()
+        {
+            if let Ok(rest) = enrol::without_peer(&text.text, index) {
+                let rest = config::Text { text: rest, ..text }.parse::<config::Config>();
+                assert!(rest.is_ok(), "removing a peer spoilt the config");
+            }
+            peer.sink.checked()?;
+        }
+        anyhow::Ok(())
+    };
+    read().map_err(|error| format!("{error:#}"))
+}
+
+#[cfg(feature = "fuzzing")]
+pub(crate) fn fuzz_card(file: &[u8]) -> Result<(), String> {
+    let card = enrol::Card::parse(file)
+        .map_err(|error| format!("{error:#}"))?
+        .to_string();
+    let again = enrol::Card::parse(card.as_bytes()).map(|card| card.to_string());
+    assert_eq!(again.ok(), Some(card));
+    Ok(())
+}
+
+async fn check(config: &Path, allow_study: bool) -> Result<()> {
+    let plan = Plan::new(Sources::read(config)?, allow_study, &Keyring::default())?;
+    for warning in [config::warnings(&plan), config::sink_warnings(&plan).await].concat() {
+        output::note(format_args!("warning: {warning}"));
+    }
+    output::line(plan)
+}
+
+async fn status(config: &Path, json: bool) -> Result<()> {
+    let status: Status =
+        (control::ask(config, control::Request::Status).await?).with_context(|| {
+            let hint = match config.exists() {
+                true => "if one is, give this command its STATE_DIRECTORY",
+                false => "there is no such file",
+            };
+            format!("no daemon is running {}; {hint}", files::name(config))
+        })?;
+    match json {
+        true => output::json(&status),
+        false => output::line(status),
+    }
 }
 
 /// Runs `work` until SIGTERM or Ctrl-C, which count as success.
@@ -231,6 +236,7 @@ async fn until_stopped(work: impl Future<Output = Result<()>>) -> Result<()> {
     let mut terminate = signal::unix::signal(signal::unix::SignalKind::terminate())?;
     #[cfg(windows)]
     let mut terminate = signal::windows::ctrl_shutdown()?;
+    system::raise_descriptor_limit();
     select! {
         biased;
         _ = terminate.recv() => {}

@@ -73,6 +73,22 @@ fn a_mistake_is_named_with_its_line() {
         ("carol.psk", "alice.key", 12, "would overwrite"),
         ("carol.psk", "dave.pub", 12, "would overwrite"),
         ("carol.psk", "missing/carol.psk", 12, "folder that exists"),
+        ("\"dave.pub\"", "[]", 16, "at least one"),
+        (
+            "\"dave.pub\"",
+            "['dave.pub', 'bob.pub']",
+            16,
+            "listed twice",
+        ),
+        (
+            "\"alice.key\"",
+            "['alice.key', 'alice.key']",
+            2,
+            "listed twice",
+        ),
+        ("interval = 60", "ping = 0", 8, "whole number of seconds"),
+        ("interval = 60", "name = ' '", 8, "one line"),
+        ("interval = 60", "name = 'carol.pub'", 12, "named"),
         ("dave.pub", "bob.pub", 16, "listed twice"),
         ("dave.pub", "alice.pub", 16, "party's own"),
         ("dave.pub", "erin.pub", 16, "cannot read"),
@@ -82,7 +98,7 @@ fn a_mistake_is_named_with_its_line() {
         ran.fails(1, &format!("agree.toml: line {line}: "))
             .fails(1, cause);
     }
-    check(&site, "key = 'alice.key'").fails(1, "no [[peer]]");
+    check(&site, "key = 'alice.key'").fails(0, "warning: there is no [[peer]]");
     check(&site, vec![b' '; (4 << 20) + 1]).fails(1, "4 MiB");
 }
 

@@ -3,11 +3,21 @@
 #[path = "../common/mod.rs"]
 mod common;
 mod config;
+#[cfg(unix)]
+mod enrol;
 mod faults;
 mod relay;
+#[cfg(unix)]
+mod reload;
 mod rig;
 #[cfg(unix)]
 mod sinks;
+#[cfg(unix)]
+mod trouble;
+#[cfg(unix)]
+mod watch;
+#[cfg(unix)]
+mod wg;
 
 use std::io::{Read, Write};
 use std::net::{TcpListener, TcpStream};
@@ -40,6 +50,10 @@ fn a_wrong_or_unknown_peer_gets_no_key() {
         let address = bob.address();
         let stranger = site.connect(&address, "carol", "bob").run();
         assert_eq!(stranger.fails(1, "the peer refused").stdout(), "");
+        bob.logs(&format!(
+            "claims the fingerprint {}",
+            site.fingerprint("carol")
+        ));
         let mistaken = site.connect(&address, "alice", "carol").run();
         assert_eq!(mistaken.fails(1, "is not the peer").stdout(), "");
         let foreign = Site::of("fsxy-frodokem-976-aes")

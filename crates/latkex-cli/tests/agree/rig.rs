@@ -2,7 +2,7 @@
 
 use std::fs::{self, File};
 use std::path::PathBuf;
-use std::process::{Child, Command, ExitStatus};
+use std::process::{Child, Command, ExitStatus, Stdio};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::thread::sleep;
 use std::time::{Duration, Instant};
@@ -12,7 +12,7 @@ use latkex::catalog;
 use latkex::keyfile::KeyFile;
 use tempfile::{NamedTempFile, TempDir, TempPath};
 
-use crate::common::latkex;
+use crate::common::{Run, latkex};
 
 pub(crate) const PATIENCE: Duration = Duration::from_secs(90);
 
@@ -66,7 +66,7 @@ impl Site {
 
     pub(crate) fn latkex(&self, arguments: &str) -> Command {
         let mut command = latkex(arguments.split(' '));
-        command.current_dir(&self.0);
+        command.current_dir(&self.0).env_remove("STATE_DIRECTORY");
         command
     }
 
@@ -80,12 +80,16 @@ impl Site {
         self.spawn(self.latkex(&format!("agree {arguments}")))
     }
 
-    pub(crate) fn spawn(&self, mut command: Command) -> Running {
+    pub(crate) fn spawn(&self, command: Command) -> Running {
+        self.spawn_logging_to(command, None)
+    }
+
+    pub(crate) fn spawn_logging_to(&self, mut command: Command, log: Option<Stdio>) -> Running {
         let [out, err] = [(); 2].map(|()| NamedTempFile::new_in(&self.0).unwrap().into_temp_path());
         let append = |file| File::options().append(true).open(file).unwrap();
         let child = command
             .stdout(append(&out))
-            .stderr(append(&err))
+            .stderr(log.unwrap_or_else(|| append(&err).into()))
             .spawn()
             .unwrap();
         Running { child, out, err }
@@ -101,6 +105,25 @@ impl Site {
         let head = format!("key = '{own}.key'\nlisten = '127.0.0.1:0'");
         let config = format!("{head}\n[[peer]]\npublic_key = '{peer}.pub'\n{settings}");
         self.write(&format!("{own}.toml"), config);
+    }
+
+    /// Alice's daemon, which dials Bob's.
+    pub(crate) fn dial(&self, bob: &Running) -> Running {
+        let settings = format!("endpoint = '{}'\nsink.file = 'bob.psk'", bob.address());
+        self.daemon("alice", "bob", &settings)
+    }
+
+    pub(crate) fn status(&self, host: &str) -> serde_json::Value {
+        self.latkex(&format!("agree status {host}.toml --json"))
+            .run()
+            .json()
+    }
+
+    #[track_caller]
+    pub(crate) fn edit(&self, name: &str, old: &str, new: &str) {
+        let text = self.read(name);
+        assert!(text.contains(old), "no {old:?} in {text}");
+        self.write(name, text.replace(old, new));
     }
 
     /// Waits for `alice.psk` and `bob.psk` to hold one key, and gives it.
@@ -163,15 +186,30 @@ impl Running {
 
     #[cfg(unix)]
     pub(crate) fn terminate(&mut self) -> ExitStatus {
-        let kill = format!("kill -TERM {}", self.child.id());
-        assert!(
-            Command::new("sh")
-                .args(["-c", &kill])
-                .status()
-                .unwrap()
-                .success()
-        );
+        self.signal("TERM");
         self.wait()
+    }
+
+    /// Sends SIGHUP, and says whether the config was taken.
+    #[cfg(unix)]
+    #[track_caller]
+    pub(crate) fn reload(&self) -> bool {
+        let counts =
+            || ["reloaded the", "refused the"].map(|line| self.stderr().matches(line).count());
+        let before = counts();
+        self.signal("HUP");
+        eventually("the reload ends", || counts() != before);
+        counts()[0] > before[0]
+    }
+
+    #[cfg(unix)]
+    fn signal(&self, name: &str) {
+        let kill = format!("kill -{name} {}", self.id());
+        Command::new("sh").args(["-c", &kill]).run().ok();
+    }
+
+    pub(crate) fn id(&self) -> u32 {
+        self.child.id()
     }
 }
 

@@ -5,18 +5,8 @@ use std::os::unix::fs::{PermissionsExt, symlink};
 use std::process::Command;
 
 use crate::common::Run;
-use crate::rig::{Running, Site, eventually};
-
-const PEER: &str = "AQIDBAUGBwgJCgsMDQ4PEBESExQVFhcYGRobHB0eHyA=";
-
-/// Stands in for `wg`. The interface is a folder, with the one peer's key in a file of its name.
-const WG: &str = r#"#!/bin/sh
-cd "$(dirname "$0")/../$2" 2>/dev/null || { echo "No such device" >&2; exit 1; }
-case $1 in
-show) for peer in *=; do [ ! -e "$peer" ] || printf '%s\t%s\n' "$peer" "$(cat "$peer")"; done ;;
-set) cat >.new && mv .new "$4" ;;
-esac
-"#;
+use crate::rig::{Site, eventually};
+use crate::wg::{PEER, wireguard_sink, with_wg};
 
 #[test]
 fn a_wireguard_peer_is_never_made_and_gets_a_lost_key_back() {
@@ -24,7 +14,7 @@ fn a_wireguard_peer_is_never_made_and_gets_a_lost_key_back() {
     fs::create_dir(site.path("wg0")).unwrap();
     site.config("bob", "alice", &wireguard_sink());
     let bob = site.spawn(with_wg(&site, "agree run bob.toml"));
-    let _alice = dial(&site, &bob);
+    let _alice = site.dial(&bob);
     bob.logs(&format!("cannot install the key: wg0 has no peer {PEER}"));
     assert_eq!(fs::read_dir(site.path("wg0")).unwrap().count(), 0);
     assert!(!bob.stderr().contains("installed"));
@@ -47,7 +37,7 @@ fn a_file_gets_a_lost_key_back_and_a_link_stays_a_link() {
     let site = Site::of("fsxy-x-wing");
     symlink("alice.psk", site.path("dangling")).unwrap();
     let bob = site.daemon("bob", "alice", "sink.file = 'dangling'");
-    let _alice = dial(&site, &bob);
+    let _alice = site.dial(&bob);
     site.converge();
     fs::remove_file(site.path("alice.psk")).unwrap();
     site.write("bob.psk", PEER);
@@ -166,26 +156,4 @@ fn the_check_warns_of_what_will_not_work_and_still_passes() {
     for sink in [&wireguard_sink(), "sink.program = ['sh']"] {
         assert_eq!(warnings(sink).lines().count(), 1);
     }
-}
-
-fn wireguard_sink() -> String {
-    format!("sink.wireguard = {{ interface = 'wg0', peer = '{PEER}' }}")
-}
-
-fn dial(site: &Site, bob: &Running) -> Running {
-    let settings = format!("endpoint = '{}'\nsink.file = 'bob.psk'", bob.address());
-    site.daemon("alice", "bob", &settings)
-}
-
-fn with_wg(site: &Site, arguments: &str) -> Command {
-    if fs::create_dir(site.path("bin")).is_ok() {
-        // Written by a shell: a file that any thread here has had open may be too busy to run.
-        let mut write = Command::new("sh");
-        write.args(["-c", r#"cat >"$0" && chmod +x "$0""#]);
-        write.arg(site.path("bin/wg")).feed(WG).ok();
-    }
-    let mut command = site.latkex(arguments);
-    let path = std::env::var("PATH").unwrap();
-    command.env("PATH", format!("{}:{path}", site.path("bin").display()));
-    command
 }

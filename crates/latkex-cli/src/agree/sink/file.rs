@@ -65,8 +65,8 @@ pub(in crate::agree) fn sweep(folder: &Path) {
     }
 }
 
-/// Each sink's draft has one fixed name, so the next write clears away what a kill left.
-fn replace(path: &Path, line: &str) -> io::Result<()> {
+/// Writes a file whole, for its owner alone. Its draft has one fixed name, so the next write clears away what a kill left.
+pub(in crate::agree) fn replace(path: &Path, line: &str) -> io::Result<()> {
     let name = Sha256::digest(path.file_name().unwrap_or_default().as_encoded_bytes());
     let draft = path.with_file_name(format!(".latkex-{}", hex::encode(&name[..8])));
     let _ = fs::remove_file(&draft);

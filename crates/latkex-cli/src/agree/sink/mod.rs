@@ -21,11 +21,11 @@ use tokio::task::{spawn_blocking, spawn_local};
 use tokio::time::sleep;
 
 use super::turns::Turns;
-pub(super) use file::{is_key_file, sweep};
+pub(super) use file::{is_key_file, replace, sweep};
 use key::Digest;
 pub(super) use key::Key;
 pub(super) use program::locate;
-pub(super) use target::{Sink, Target};
+pub(super) use target::{Record, Sink, Target, interface_name, wireguard_key};
 pub(super) use wireguard::Interface;
 
 const AUDIT_EVERY: Duration = Duration::from_secs(4);
@@ -177,6 +177,7 @@ impl Sinks {
                     ("LATKEX_PEER_NAME", name),
                     ("LATKEX_KEY_STATE", state),
                 ]);
+                command.env_remove("NOTIFY_SOCKET");
                 program::feed(&mut command, &key, name).await?;
                 return Ok(Delivered::Installed);
             }

@@ -28,6 +28,13 @@ pub(in crate::agree) struct Target {
     pub(in crate::agree) fingerprint: Option<String>,
 }
 
+/// A sink that may hold an agreed key, and the name of its peer.
+#[derive(Clone, Deserialize, Serialize)]
+pub(in crate::agree) struct Record {
+    pub(in crate::agree) name: String,
+    pub(in crate::agree) target: Target,
+}
+
 impl Sink {
     /// Refuses what could never work.
     pub(in crate::agree) fn checked(self) -> Result<Self> {
