@@ -105,6 +105,15 @@ fn an_answer_replaces_out_and_keeps_other_fields() {
 }
 
 #[test]
+fn an_answer_keeps_numbers_as_they_were_written() {
+    let (long, vector) = ("9".repeat(400), keygen().to_string());
+    for id in ["123456789012345678901234567890", "1.10", "-0", "[1e400]", &long] {
+        let line = format!("{{\"z\":{id},\"a\\\"\":0,{}\n", &vector[1..]);
+        assert_eq!(latkex(["kat", "--respond", "-"]).feed(&line).ok(), line);
+    }
+}
+
+#[test]
 fn every_mismatch_is_named_and_later_files_still_run() {
     let folder = tempfile::tempdir().unwrap();
     let [ek, dk] = ["/out/ek", "/out/dk"].map(|field| with(keygen(), field, json!("00")));

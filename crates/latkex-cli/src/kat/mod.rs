@@ -60,7 +60,8 @@ pub(crate) fn run(args: Args) -> Result<()> {
 pub fn fuzz(file: &[u8]) {
     let _ = each_vector("", files::as_utf8(file).unwrap(), |_, vector| {
         let _ = vector.wrong_fields();
-        let answer = Vector::parse(&vector.answered()?.to_string()).unwrap();
+        let answer = vector.answered()?;
+        let answer = Vector::parse(&answer).unwrap();
         assert!(answer.wrong_fields().unwrap().is_empty());
         Ok(())
     });

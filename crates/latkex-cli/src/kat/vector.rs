@@ -1,33 +1,49 @@
 //! One vector: its inputs, and the outputs that they should give.
 
+use std::collections::HashMap;
 use std::fmt::{self, Display};
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use latkex::catalog::{self, Entry};
 use latkex::hazmat::{Noise, RawKem};
+use serde_json::value::RawValue;
 use serde_json::{Map, Value};
 use sha2::{Digest, Sha256};
 
-use crate::schemes;
+use crate::{output, schemes};
 
-pub(super) struct Vector {
+pub(super) struct Vector<'a> {
     entry: &'static Entry,
     op: String,
-    /// The whole line, so that an answer keeps the caller's own fields.
+    /// The fields that this program reads.
     fields: Map<String, Value>,
+    /// Every field as it was written: parsing would round a long number, such as the caller's id.
+    written: Vec<(String, &'a RawValue)>,
 }
 
-impl Vector {
-    pub(super) fn parse(line: &str) -> Result<Self> {
+impl<'a> Vector<'a> {
+    pub(super) fn parse(line: &'a str) -> Result<Self> {
         const SHAPE: &str = "each line must be one JSON object";
-        let value = serde_json::from_str(line.trim()).map_err(|error| {
+        let damaged = |error: serde_json::Error| {
             // Its own line number is always 1.
             let cause = error.to_string().replace(" line 1 column ", " column ");
-            anyhow!("{cause}; {SHAPE}")
-        })?;
-        let Value::Object(fields) = value else {
-            bail!(SHAPE);
+            match error.is_data() {
+                true => anyhow!(SHAPE),
+                false => anyhow!("{cause}; {SHAPE}"),
+            }
         };
+        let written: HashMap<String, &RawValue> =
+            serde_json::from_str(line.trim()).map_err(damaged)?;
+        let mut written = Vec::from_iter(written);
+        // Each value is a piece of the line, so this is the line's order.
+        written.sort_by_key(|(_, value)| value.get().as_ptr());
+        let mut fields = Map::new();
+        for (name, value) in &written {
+            if ["scheme", "op", "in", "out"].contains(&name.as_str()) {
+                let value = value.get().parse().map_err(damaged);
+                fields.insert(name.clone(), value.with_context(|| format!("{name:?}"))?);
+            }
+        }
         let text = |name| {
             let value = fields.get(name).and_then(Value::as_str);
             value.with_context(|| format!("the line needs a string \"{name}\""))
@@ -36,6 +52,7 @@ impl Vector {
             entry: catalog::find(schemes::all(), text("scheme")?)?,
             op: text("op")?.trim().to_ascii_lowercase(),
             fields,
+            written,
         })
     }
 
@@ -58,13 +75,21 @@ impl Vector {
     }
 
     /// The line, with the computed `out`.
-    pub(super) fn answered(mut self) -> Result<Value> {
+    pub(super) fn answered(self) -> Result<String> {
         let out = self.compute()?.into_iter().map(|field| match field {
             (name, Output::Bytes(bytes)) => (name, Value::from(hex::encode(bytes))),
             (name, Output::Flag(flag)) => (name, Value::from(flag)),
         });
-        self.fields.insert("out".into(), out.collect());
-        Ok(self.fields.into())
+        let out = Value::from_iter(out).to_string();
+        let mut fields: Vec<_> = (self.written.iter())
+            .map(|(name, value)| (name.as_str(), value.get()))
+            .collect();
+        match fields.iter_mut().find(|(name, _)| *name == "out") {
+            Some((_, value)) => *value = &out,
+            None => fields.push(("out", &out)),
+        }
+        let fields = (fields.iter()).map(|&(name, value)| format!("{}:{value}", Value::from(name)));
+        Ok(format!("{{{}}}", output::joined(fields, ",")))
     }
 
     fn compute(&self) -> Result<Outputs> {
@@ -107,7 +132,7 @@ impl Vector {
     }
 }
 
-impl Display for Vector {
+impl Display for Vector<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{} {}", self.entry.name(), self.op)
     }
