@@ -1,4 +1,4 @@
-//! Secret and public keys, in PEM and DER.
+//! Secret and public keys, in PEM and DER, and certificates.
 
 #![no_main]
 
@@ -9,7 +9,8 @@ use latkex_fuzz::{Damage, pick, rng, schemes};
 use libfuzzer_sys::fuzz_target;
 
 static FILES: LazyLock<Vec<Vec<u8>>> = LazyLock::new(|| {
-    let mut files = vec![Vec::new()];
+    let certificates = include_bytes!("../../crates/latkex/tests/keys/ml-kem-768-chain.crt");
+    let mut files = vec![Vec::new(), certificates.to_vec()];
     // Larger Frodo and ZZDSD sets run the same code, many times slower.
     let small = schemes().filter(|entry| entry.public_key_bytes() < Some(10_000));
     for secret in small.filter_map(|entry| AnyKey::generate(entry, &mut rng(1)).ok()) {

@@ -19,6 +19,7 @@
 
 mod any;
 mod asn1;
+mod certificate;
 mod error;
 mod format;
 mod named;
@@ -42,9 +43,11 @@ use typed::Stored;
 /// A key that can be stored. Only this crate implements it.
 #[expect(private_bounds, reason = "seals the trait")]
 pub trait KeyFile: Stored {
-    /// Reads and checks a key in PEM, DER or bare base64.
+    /// Reads and checks a key in PEM, DER or bare base64, or the public key in an X.509
+    /// certificate. The certificate's signature, dates and names are not checked.
     ///
-    /// PEM may be in UTF-8 or UTF-16, be spaced in any way, and stand among other text. A type
+    /// PEM may be in UTF-8 or UTF-16, be spaced in any way, be quoted in a mail or a JSON string,
+    /// and stand among other text. A private key may stand beside its own public key only. A type
     /// that takes its scheme from the file accepts only [`catalog::standard`].
     fn decode(file: &[u8]) -> Result<Self, Error> {
         Self::decode_among(catalog::standard().chain(Self::WANTED.entry), file)

@@ -211,6 +211,14 @@ fn pem_is_read_as_people_save_it() {
         clean.replace('\n', " ").into(),
         clean.replace('\n', " \t\n\u{a0}   ").into(),
         clean.trim_end().into(),
+        format!("> > {}", clean.replace('\n', "\n> > ")).into(),
+        format!("{{\"key\": {:?}}}", clean.replace('\n', "\r\n")).into(),
+        format!("{:?}", format!("{clean:?}")).into(),
+        format!("{:?}", Vec::from_iter(clean.lines())).into(),
+        format!("{clean:?}")
+            .replace('/', "\\/")
+            .replace('M', "\\u004D")
+            .into(),
         format!("\u{feff}{clean}").into(),
         format!("0 backups of Zoë's key ---\n\n{clean}\n-- \nZoë").into(),
         format!("{certificate}{clean}{public}{clean}").into(),
@@ -255,6 +263,31 @@ fn a_private_key_may_stand_only_beside_its_own_public_key() {
     let crossed = [sample("fsxy-x-wing.pub"), sample("fsxy-ml-kem-768.key")].concat();
     refused::<AnyIdentity>(&crossed, "the public key of another");
     refused::<AnyPublicIdentity>(&crossed, "the public key of another");
+}
+
+#[test]
+fn bouncy_castle_1_79_nests_the_seed() {
+    let file = joined("3054020100300b060960864801650304040204420440", &[7; 64]);
+    let key = SecretKey::<MlKem768>::decode(&file).unwrap();
+    assert_eq!(key.seed().unwrap().as_bytes(), [7; 64]);
+}
+
+#[test]
+fn a_certificate_gives_its_public_key() {
+    let (chain, key) = (sample("ml-kem-768-chain.crt"), sample("ml-kem-768.key"));
+    let public = PublicKey::<MlKem768>::decode(&sample("ml-kem-768.pub")).unwrap();
+    let text = String::from_utf8(chain.clone()).unwrap();
+    let (leaf, issuer) = text.split_at(text.rfind("-----BEGIN").unwrap());
+    let bare = String::from_iter(leaf.lines().filter(|line| !line.starts_with('-')));
+    for file in [&text, &format!("{issuer}{leaf}"), &bare] {
+        assert_eq!(PublicKey::decode(file.as_bytes()).as_ref(), Ok(&public));
+    }
+    refused::<AnyKey>(issuer, "a certificate for an Ed25519 key");
+    assert!(SecretKey::<MlKem768>::decode(&[key, chain.clone()].concat()).is_ok());
+    refused::<AnyKey>(
+        [sample("x-wing.key"), chain].concat(),
+        "the public key of another",
+    );
 }
 
 #[test]

@@ -10,7 +10,7 @@ use super::asn1::sequence;
 use super::error::{Error, NOT_A_KEY, bad_der, malformed, unsupported};
 use super::pem::{Block, Text};
 use super::record::{Part, Record};
-use super::{named, pkix};
+use super::{certificate, named, pkix};
 use crate::SecretBytes;
 use crate::catalog::Entry;
 
@@ -63,7 +63,7 @@ impl Record {
         .expect("every key is far below DER's limit")
     }
 
-    /// Blocks that are not keys, such as certificates, are passed over.
+    /// Other blocks are passed over, as are certificates without a key of these schemes.
     fn from_blocks(blocks: &[Block], schemes: &[&'static Entry]) -> Result<Vec<Self>, Error> {
         let mut records = Vec::new();
         for block in blocks.iter().filter(|block| block.label.ends_with(b"KEY")) {
@@ -80,9 +80,19 @@ impl Record {
             }
             records.push(record);
         }
-        match records.is_empty() && blocks.iter().any(|block| block.has_label("CERTIFICATE")) {
-            true => Err(unsupported("a certificate")),
-            false => Ok(records),
+        let mut refusal = None;
+        for block in blocks.iter().filter(|block| block.has_label("CERTIFICATE")) {
+            match block
+                .der()
+                .and_then(|der| Self::from_der(der.as_bytes(), schemes))
+            {
+                Ok(record) if !record.is_secret() => records.push(record),
+                outcome => refusal = refusal.or(outcome.err()),
+            }
+        }
+        match refusal {
+            Some(error) if records.is_empty() => Err(error),
+            _ => Ok(records),
         }
     }
 
@@ -95,7 +105,9 @@ impl Record {
             [Tag::Integer, Tag::Sequence, ..] => pkix::decode_secret(outer, schemes),
             [Tag::Integer, Tag::Utf8String, ..] => named::decode(&fields, schemes),
             [Tag::Sequence, Tag::OctetString] => Err(Error::Encrypted),
-            [Tag::Sequence, Tag::Sequence, Tag::BitString] => Err(unsupported("a certificate")),
+            [Tag::Sequence, Tag::Sequence, Tag::BitString] => {
+                certificate::decode(fields[0], schemes)
+            }
             _ => Err(NOT_A_KEY),
         }
     }

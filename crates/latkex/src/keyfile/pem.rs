@@ -9,8 +9,9 @@ use zeroize::Zeroizing;
 use super::error::{Error, malformed};
 use crate::SecretBytes;
 
-/// The printable ASCII of a file. Dropping the rest undoes byte-order marks, UTF-16, indentation
-/// and every kind of line end. All base64 digits take the same path through this module.
+/// The printable ASCII of a file, unquoted. Dropping the rest undoes byte-order marks, UTF-16,
+/// indentation and every kind of line end. All base64 digits take the same path through this
+/// module.
 pub(super) struct Text(Zeroizing<Vec<u8>>);
 
 /// What stands between a BEGIN line and its END line. The label has lost its spaces.
@@ -28,6 +29,7 @@ impl Text {
         // Growing would leave copies behind.
         let mut text = Zeroizing::new(Vec::with_capacity(file.len()));
         text.extend(file.iter().filter(|byte| byte.is_ascii_graphic()));
+        unquote(&mut text);
         Self(text)
     }
 
@@ -78,6 +80,33 @@ pub(super) fn encode(label: &str, der: &[u8]) -> SecretBytes {
     parts.extend(digits.as_bytes().chunks(64).flat_map(|line| [line, b"\n"]));
     parts.push(end.as_bytes());
     SecretBytes::joined(&parts)
+}
+
+/// Drops the marks of a quoted mail and of a string, and undoes JSON's escapes.
+fn unquote(text: &mut Vec<u8>) {
+    let (mut read, mut kept) = (0, 0);
+    while let Some(&byte) = text.get(read) {
+        let (len, meaning) = match &text[read..] {
+            [b'\\', b'n' | b'r' | b't', ..] => (2, None),
+            [b'\\', b'u', b'0', b'0', high, low, ..] => {
+                let mut escaped = [0];
+                let is_hex = base16ct::mixed::decode([*high, *low], &mut escaped).is_ok();
+                (if is_hex { 6 } else { 1 }, Some(escaped[0]))
+            }
+            _ => (1, Some(byte)),
+        };
+        read += len;
+        let is_mark = |byte: u8| {
+            b"\\>\"',"
+                .iter()
+                .fold(false, |found, &mark| found | (byte == mark))
+        };
+        if let Some(byte) = meaning.filter(|&byte| byte.is_ascii_graphic() && !is_mark(byte)) {
+            text[kept] = byte;
+            kept += 1;
+        }
+    }
+    text.truncate(kept);
 }
 
 fn from_base64(mut digits: &[u8]) -> Option<SecretBytes> {

@@ -120,7 +120,9 @@ impl Algorithm {
             size(entry.secret_key_bytes()),
             size(entry.public_key_bytes()),
         );
-        if self.stores_seed() && inner.len() == size(entry.kem().map(|kem| kem.seed_bytes())) {
+        let seed_bytes = entry.kem().map(|kem| kem.seed_bytes());
+        let is_seed = |bytes: &[u8]| self.stores_seed() && Some(bytes.len()) == seed_bytes;
+        if is_seed(inner) {
             return record(&[Part::Seed(inner)]);
         }
         if inner.len() == secret {
@@ -133,6 +135,8 @@ impl Algorithm {
                 let (secret, public) = pair.split_at(secret);
                 record(&[Part::Expanded(secret), Part::Public(public)])
             }
+            // Bouncy Castle 1.79 wrote this.
+            (Tag::OctetString, seed) if is_seed(seed) => record(&[Part::Seed(seed)]),
             (Tag::OctetString, key) => record(&[Part::Expanded(key)]),
             (SEED, seed) if self.stores_seed() => record(&[Part::Seed(seed)]),
             (Tag::Sequence, _) if self.stores_seed() => {
