@@ -24,6 +24,7 @@
 //!
 //! - `std` (default): the variable `LATKEX_BACKEND` can cap the kernels. The rest needs only `alloc`.
 //! - `getrandom` (default): the functions without `_with_rng`, which ask the operating system.
+//! - `hpke`: the module of that name, which encrypts messages to a public key.
 //! - `kem`: the standard KEMs implement the traits of RustCrypto's `kem` crate. Those return secrets
 //!   as plain arrays, which are not wiped.
 //! - `study`: the parameter sets of 2015-17. Many are weak and some are broken.
@@ -43,6 +44,8 @@ pub mod ake;
 pub mod catalog;
 #[cfg(feature = "hazmat")]
 pub mod hazmat;
+#[cfg(feature = "hpke")]
+pub mod hpke;
 pub mod keyfile;
 #[cfg(feature = "study")]
 pub mod study;

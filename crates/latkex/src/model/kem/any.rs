@@ -101,7 +101,10 @@ impl AnyKem {
 
     /// Refuses a public key or a ciphertext whose X25519 point would give zero. X-Wing allows
     /// those, and HPKE does not.
-    #[allow(dead_code, reason = "only HPKE refuses them")]
+    #[cfg_attr(
+        not(feature = "hpke"),
+        allow(dead_code, reason = "only HPKE refuses them")
+    )]
     pub(crate) fn check_order(&self, what: &'static str, bytes: &[u8]) -> Result<()> {
         (self.functions.check_order)(what, bytes)
     }
