@@ -37,6 +37,13 @@ for endless in /dev/zero huge -; do
     refused '1 MiB' encap "$endless" --ct message.ct
     refused '1 MiB' decap kem.key --ct "$endless"
     refused '1 MiB' agree listen 127.0.0.1:0 --key own.key --peer "$endless"
+    refused '1 MiB' convert "$endless" --to raw --scheme ml-kem-768
+    refused '1 MiB' encrypt -r "$endless" kem.pub
+    refused '16 MiB' encrypt -R "$endless" kem.pub
+    refused '1 MiB' decrypt -i "$endless" kem.pub
 done </dev/zero
 
-capped compare --rounds 2 >/dev/null
+refused '16 MiB' decrypt -i kem.key <(echo age-encryption.org/v1 | cat - /dev/zero)
+refused '4 MiB' decrypt -i kem.key <(echo '-----BEGIN AGE ENCRYPTED FILE-----' | cat - /dev/zero)
+
+capped compare --all --rounds 2 >/dev/null

@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Key files and ciphertexts cross with OpenSSL and Bouncy Castle.
+# Key files and ciphertexts cross with OpenSSL, OpenJDK and Bouncy Castle.
 set -euo pipefail
 source .ci/lib.sh
 
@@ -22,3 +22,7 @@ scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
 javac -Xlint:all -Werror -cp "$jar" -d "$scratch/classes" interop/keys/Crossing.java
 java -cp "$jar:$scratch/classes" Crossing "$latkex" target/interop-keys/debug/newhope-party "$scratch"
+
+jdk=$(need_conda jdk25 'openjdk=25')/bin
+"$jdk/javac" -Xlint:all -Werror -d "$scratch/classes" interop/keys/Jdk.java
+"$jdk/java" -cp "$scratch/classes" Jdk "$latkex" "$scratch"

@@ -33,6 +33,7 @@ refused() {
     grep -q "$1" said || { cat said >&2 && return 1; }
 }
 
+"$openssl" genpkey -algorithm ed25519 -out issuer
 for scheme in ML-KEM-512 ML-KEM-768 ML-KEM-1024; do
     "$latkex" keygen $scheme --force --out key --pub pub 2>/dev/null
     cross PEM
@@ -46,7 +47,11 @@ for scheme in ML-KEM-512 ML-KEM-768 ML-KEM-1024; do
             cross $form
         done
     done
-    echo "ok $scheme: our keys, and OpenSSL's in six forms, cross both ways"
+    for form in PEM DER; do
+        "$openssl" x509 -new -subj /CN=example -force_pubkey pub -key issuer -outform $form |
+            "$latkex" pubkey - --der | cmp - pub
+    done
+    echo "ok $scheme: our keys, and OpenSSL's in six forms, cross both ways; certificates are read"
 done
 
 for form in PEM DER; do
@@ -59,5 +64,5 @@ refused ML-DSA
 "$openssl" genpkey -algorithm X25519 -out key
 refused X25519
 "$openssl" req -x509 -newkey ed25519 -noenc -keyout /dev/null -subj /CN=example -out key 2>/dev/null
-refused certificate
-echo "ok: encrypted keys, other algorithms and certificates are refused by name"
+refused "certificate for an Ed25519 key"
+echo "ok: encrypted keys and other algorithms are refused by name"

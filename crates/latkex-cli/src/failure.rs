@@ -14,7 +14,10 @@ pub(crate) fn report(error: anyhow::Error) -> ExitCode {
     if error.is::<Closed>() {
         return ExitCode::SUCCESS;
     }
-    output::note(format_args!("error: {error:#}"));
+    // A library's error may show its source's text as its own.
+    let mut causes = Vec::from_iter(error.chain().map(ToString::to_string));
+    causes.dedup();
+    output::note(format_args!("error: {}", causes.join(": ")));
     ExitCode::from(if error.is::<Usage>() { 2 } else { 1 })
 }
 

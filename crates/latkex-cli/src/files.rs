@@ -1,7 +1,14 @@
 //! The files that users name. `-` is standard input or output.
 
+pub(crate) mod age;
+pub(crate) mod digits;
+mod draft;
 mod guard;
+mod key;
+mod lines;
+mod list;
 mod place;
+mod stream;
 mod text;
 mod write;
 
@@ -10,18 +17,22 @@ use std::io::{self, Read};
 use std::path::Path;
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use anyhow::{Context, Result, anyhow, bail};
-use latkex::keyfile::{self, KeyFile};
+use anyhow::{Context, Result, bail};
+use latkex::catalog::Entry;
+use latkex::keyfile::KeyFile;
 use zeroize::Zeroizing;
 
+pub(crate) use draft::Access;
+pub(crate) use key::KeySource;
+pub(crate) use lines::Lines;
 pub(crate) use place::{Place, is_same_file, is_standard, is_stream, resolve};
+pub(crate) use stream::Output;
 #[cfg(feature = "fuzzing")]
 pub(crate) use text::as_utf8;
 pub(crate) use text::decode_text;
-pub(crate) use write::{Access, Staged};
+pub(crate) use write::Staged;
 
 use crate::failure::usage;
-use crate::schemes;
 
 /// The most that a sort of file may hold.
 #[derive(Clone, Copy)]
@@ -37,10 +48,7 @@ pub(crate) const KEY: Limit = Limit {
 
 /// The whole file. Reading stops at the limit, so an endless file is refused too.
 pub(crate) fn read(path: &Path, limit: Limit) -> Result<Zeroizing<Vec<u8>>> {
-    static STDIN_TAKEN: AtomicBool = AtomicBool::new(false);
-    if is_standard(path) && STDIN_TAKEN.swap(true, Ordering::Relaxed) {
-        return Err(usage("only one file can come from standard input"));
-    }
+    claim(path)?;
     let most = limit.mebibytes << 20;
     let bytes = read_up_to(path, most + 1).with_context(|| cannot_read(path))?;
     if bytes.len() > most {
@@ -60,6 +68,12 @@ pub(crate) fn open_text(path: &Path) -> Result<impl Read> {
         .with_context(|| cannot_read(path))
 }
 
+/// A file of any length, and its size if that is known.
+pub(crate) fn open_input(path: &Path) -> Result<(Box<dyn Read + Send>, Option<u64>)> {
+    claim(path)?;
+    open(path).with_context(|| cannot_read(path))
+}
+
 /// A key of any tier, as `K`: `AnyKey`, `AnyIdentity` or `AnyPublicIdentity`.
 pub(crate) fn read_key<K: KeyFile>(path: &Path) -> Result<K> {
     decode_key(path, &read(path, KEY)?)
@@ -67,13 +81,12 @@ pub(crate) fn read_key<K: KeyFile>(path: &Path) -> Result<K> {
 
 /// The same, for a file that has been read.
 pub(crate) fn decode_key<K: KeyFile>(path: &Path, file: &[u8]) -> Result<K> {
-    K::decode_among(schemes::all(), file).map_err(|error| {
-        let advice = match error {
-            keyfile::Error::Encrypted => "; decrypt it with `openssl pkey -in FILE`",
-            _ => "",
-        };
-        anyhow!("{}: {error}{advice}", name(path))
-    })
+    KeySource::new(name(path), file, None)?.decode()
+}
+
+/// A key file, which may hold a raw key if the user has named its `scheme`.
+pub(crate) fn key_source(path: &Path, scheme: Option<&'static Entry>) -> Result<KeySource> {
+    KeySource::new(name(path), &read(path, KEY)?, scheme)
 }
 
 /// Whether `path` is a file with a key of any program in it, or with part of one.
@@ -124,12 +137,20 @@ pub(crate) fn name(path: &Path) -> String {
     }
 }
 
-fn cannot_read(path: &Path) -> String {
+pub(crate) fn cannot_read(path: &Path) -> String {
     format!("cannot read {}", name(path))
 }
 
+fn claim(path: &Path) -> Result<()> {
+    static STDIN_TAKEN: AtomicBool = AtomicBool::new(false);
+    match is_standard(path) && STDIN_TAKEN.swap(true, Ordering::Relaxed) {
+        true => Err(usage("only one file can come from standard input")),
+        false => Ok(()),
+    }
+}
+
 /// The file, and its size if that is known.
-fn open(path: &Path) -> io::Result<(Box<dyn Read>, Option<u64>)> {
+fn open(path: &Path) -> io::Result<(Box<dyn Read + Send>, Option<u64>)> {
     if is_standard(path) {
         return Ok((Box::new(io::stdin()), None));
     }

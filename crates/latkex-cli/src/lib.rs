@@ -10,6 +10,7 @@ use latkex_arith::backend::Backend;
 
 mod agree;
 mod compare;
+mod encrypt;
 mod estimate;
 mod failure;
 mod files;
@@ -26,7 +27,9 @@ mod tls;
 /// The program's parsers, for the targets under `fuzz/`.
 #[cfg(feature = "fuzzing")]
 pub mod fuzzing {
+    pub use crate::encrypt::fuzz::*;
     pub use crate::kat::fuzz as vector_file;
+    pub use crate::tls::fuzz as tls_probe;
 
     /// Reads the config of `agree run`, and opens nothing that it names.
     pub fn config(file: &[u8]) -> Result<(), String> {
@@ -39,7 +42,7 @@ pub mod fuzzing {
     }
 }
 
-/// Lattice key exchange: compare the schemes, make keys, agree on them, and test TLS.
+/// Lattice key exchange: compare the schemes, make keys, encrypt files, agree on keys, and test TLS.
 #[derive(Parser)]
 #[command(
     name = "latkex",
@@ -59,6 +62,8 @@ enum Command {
     Estimate(estimate::Args),
     #[command(flatten)]
     Keys(keys::Command),
+    #[command(flatten)]
+    Files(encrypt::Command),
     Agree(agree::Args),
     Tls(tls::Args),
     #[command(flatten)]
@@ -71,6 +76,12 @@ pub fn main() -> ExitCode {
     run(Cli::parse().command).map_or_else(failure::report, |()| ExitCode::SUCCESS)
 }
 
+/// Runs `age-plugin-latkex` on this process's arguments.
+#[doc(hidden)]
+pub fn age_plugin() -> ExitCode {
+    encrypt::plugin::run(Parser::parse()).map_or_else(failure::report, |()| ExitCode::SUCCESS)
+}
+
 fn run(command: Command) -> Result<()> {
     Backend::cap().map_err(failure::usage)?;
     match command {
@@ -79,6 +90,7 @@ fn run(command: Command) -> Result<()> {
         Command::Kat(args) => kat::run(args),
         Command::Estimate(args) => estimate::run(args),
         Command::Keys(command) => keys::run(command),
+        Command::Files(command) => encrypt::run(command),
         Command::Agree(args) => agree::run(args),
         Command::Tls(args) => tls::run(args),
         Command::Manual(command) => manual::run(command),

@@ -67,6 +67,16 @@ pub(crate) fn progress(steps: u64) -> ProgressBar {
         .with_finish(ProgressFinish::AndClear)
 }
 
+/// The same for bytes, whose number may be unknown.
+pub(crate) fn byte_progress(total: Option<u64>) -> ProgressBar {
+    let template = match total {
+        Some(_) => "{bar:40} {percent:>3}% {bytes_per_sec}",
+        None => "{bytes} {bytes_per_sec}",
+    };
+    let style = ProgressStyle::with_template(template).expect("the template is well formed");
+    progress(total.unwrap_or_default()).with_style(style)
+}
+
 /// The reader of standard output has gone, as with `| head`. The program ends quietly.
 #[derive(Debug)]
 pub(crate) struct Closed;

@@ -31,7 +31,12 @@ fn exchange(scheme: &str, input: Value) -> String {
 }
 
 fn outside_files() -> impl Iterator<Item = (std::path::PathBuf, String)> {
-    const FAMILIES: [(&str, &str); 6] = [
+    const FAMILIES: [(&str, &str); 8] = [
+        ("hybrids/mlkem", "768-p256 1024-p384"),
+        (
+            "hybrids/frodo",
+            "976aes-p384 976shake-p384 1344aes-p384 1344shake-p384",
+        ),
         ("", "x-wing bcns15 newhope newhope-tor"),
         ("ml-kem-", "512 768 1024"),
         ("frodo16-", "challenge classical recommended paranoid"),
@@ -107,7 +112,13 @@ fn an_answer_replaces_out_and_keeps_other_fields() {
 #[test]
 fn an_answer_keeps_numbers_as_they_were_written() {
     let (long, vector) = ("9".repeat(400), keygen().to_string());
-    for id in ["123456789012345678901234567890", "1.10", "-0", "[1e400]", &long] {
+    for id in [
+        "123456789012345678901234567890",
+        "1.10",
+        "-0",
+        "[1e400]",
+        &long,
+    ] {
         let line = format!("{{\"z\":{id},\"a\\\"\":0,{}\n", &vector[1..]);
         assert_eq!(latkex(["kat", "--respond", "-"]).feed(&line).ok(), line);
     }

@@ -1,24 +1,15 @@
 //! Writing a file whole or not at all, and never over a key by mistake.
 
-use std::fs::{self, File};
+use std::fs::File;
 use std::io::{self, Write};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use anyhow::{Context, Result, bail};
-use tempfile::{NamedTempFile, TempPath};
 
+use super::draft::{Access, Draft, Undo};
 use super::place::{duplicate, is_same_file, is_standard, is_stream};
-use super::{holds_key, name, resolve};
+use super::{holds_key, name};
 use crate::output::Closed;
-
-/// Who may read a new file.
-#[derive(Clone, Copy, PartialEq)]
-pub(crate) enum Access {
-    /// Mode 0600.
-    Owner,
-    /// Whoever the umask allows.
-    Anyone,
-}
 
 /// Contents that are on disk beside their file, which has not changed yet.
 ///
@@ -50,9 +41,9 @@ impl<'a> Staged<'a> {
         let destination = if is_stream(path) {
             Destination::Stream(contents)
         } else {
-            let written = Draft::new(path, access).and_then(|draft| {
-                draft.file().write_all(contents)?;
-                draft.file().sync_all()?;
+            let written = Draft::new(path, access).and_then(|mut draft| {
+                draft.file.write_all(contents)?;
+                draft.file.sync_all()?;
                 Ok(draft)
             });
             Destination::File(written.with_context(|| cannot_write(path))?)
@@ -62,11 +53,6 @@ impl<'a> Staged<'a> {
             access,
             destination,
         })
-    }
-
-    /// Whether committing would replace a file.
-    pub(crate) fn would_replace(&self) -> bool {
-        matches!(&self.destination, Destination::File(draft) if draft.target.exists())
     }
 
     /// Puts the contents in place, over any file that is there.
@@ -120,84 +106,6 @@ impl<'a> Staged<'a> {
     }
 }
 
-/// A temporary file beside its target. Dropping it removes it.
-pub(super) struct Draft {
-    file: NamedTempFile,
-    /// Without links, so that a link stays one and its file is replaced.
-    target: PathBuf,
-}
-
-impl Draft {
-    pub(super) fn new(path: &Path, access: Access) -> io::Result<Self> {
-        // The system may forbid following a link, such as a stranger's in /tmp.
-        match fs::metadata(path) {
-            Err(error) if error.kind() != io::ErrorKind::NotFound => return Err(error),
-            _ => {}
-        }
-        let target = resolve(path)?;
-        if target.is_dir() || path.to_string_lossy().ends_with(std::path::is_separator) {
-            return Err(io::ErrorKind::IsADirectory.into());
-        }
-        let mut options = File::options();
-        options.write(true).create_new(true);
-        #[cfg(unix)]
-        std::os::unix::fs::OpenOptionsExt::mode(
-            &mut options,
-            match access {
-                Access::Owner => 0o600,
-                Access::Anyone => 0o666,
-            },
-        );
-        let file = beside(&target, |path| options.open(path))?;
-        Ok(Self { file, target })
-    }
-
-    /// Writing through this keeps the temporary name out of error messages.
-    pub(super) fn file(&self) -> &File {
-        self.file.as_file()
-    }
-
-    pub(super) fn rename(self, replace: bool) -> io::Result<()> {
-        match replace {
-            true => self.file.persist(&self.target)?,
-            false => self.file.persist_noclobber(&self.target)?,
-        };
-        // The file is in place by now, and some systems cannot flush a folder.
-        let _ = File::open(folder(&self.target)).and_then(|folder| folder.sync_all());
-        Ok(())
-    }
-}
-
-/// What a path held before it was written.
-struct Undo {
-    old: Option<TempPath>,
-    target: PathBuf,
-}
-
-impl Undo {
-    fn of(target: &Path) -> io::Result<Self> {
-        let keep = |copy: &Path| match fs::hard_link(target, copy) {
-            // Some file systems have no links.
-            Err(error) if error.kind() != io::ErrorKind::AlreadyExists => {
-                fs::copy(target, copy).map(drop)
-            }
-            linked => linked,
-        };
-        let old = target.exists().then(|| beside(target, keep)).transpose()?;
-        Ok(Self {
-            old: old.map(NamedTempFile::into_temp_path),
-            target: target.into(),
-        })
-    }
-
-    fn apply(self) -> io::Result<()> {
-        match self.old {
-            Some(old) => fs::rename(old.keep()?, self.target),
-            None => fs::remove_file(self.target),
-        }
-    }
-}
-
 /// Fails if writing `path` would replace a key.
 pub(super) fn spare_key(path: &Path) -> Result<()> {
     let name = name(path);
@@ -220,15 +128,4 @@ pub(super) fn cannot_write(path: &Path) -> String {
         true => "cannot write to standard output".into(),
         false => format!("cannot write {}", name(path)),
     }
-}
-
-fn beside<T>(
-    target: &Path,
-    make: impl FnMut(&Path) -> io::Result<T>,
-) -> io::Result<NamedTempFile<T>> {
-    (tempfile::Builder::new().prefix(".latkex")).make_in(folder(target), make)
-}
-
-fn folder(target: &Path) -> &Path {
-    target.parent().unwrap_or(target)
 }

@@ -1,6 +1,5 @@
 //! `latkex kat`: known-answer vectors, one JSON object a line.
 
-mod lines;
 mod vector;
 
 use std::io::Read;
@@ -9,9 +8,9 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, ensure};
 use latkex_arith::backend::Backend;
 
-use self::lines::Lines;
 use self::vector::Vector;
-use crate::{files, output};
+use crate::files::{self, Lines};
+use crate::output;
 
 /// Check known-answer vectors, or answer them
 #[derive(clap::Args)]

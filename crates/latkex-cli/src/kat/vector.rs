@@ -27,13 +27,17 @@ impl<'a> Vector<'a> {
         let damaged = |error: serde_json::Error| {
             // Its own line number is always 1.
             let cause = error.to_string().replace(" line 1 column ", " column ");
-            match error.is_data() {
-                true => anyhow!(SHAPE),
-                false => anyhow!("{cause}; {SHAPE}"),
+            anyhow!("{cause}; {SHAPE}")
+        };
+        let line = line.trim();
+        let written: HashMap<String, &RawValue> = match serde_json::from_str(line) {
+            Ok(written) => written,
+            Err(_) => {
+                return Err(line
+                    .parse::<Value>()
+                    .map_or_else(damaged, |_| anyhow!(SHAPE)));
             }
         };
-        let written: HashMap<String, &RawValue> =
-            serde_json::from_str(line.trim()).map_err(damaged)?;
         let mut written = Vec::from_iter(written);
         // Each value is a piece of the line, so this is the line's order.
         written.sort_by_key(|(_, value)| value.get().as_ptr());

@@ -1,7 +1,7 @@
 //! Ciphertexts as raw bytes, hex or base64.
 
 use anyhow::{Result, bail};
-use base64ct::{Base64, Base64Unpadded, Encoding};
+use base64ct::{Base64, Encoding};
 use latkex::catalog::{Entry, Kind};
 use latkex::keyfile::{AnyKey, KeyFile};
 
@@ -28,11 +28,8 @@ impl Format {
 /// The ciphertext of `entry` that `file` holds, in any format.
 pub(super) fn decode(file: &[u8], entry: &Entry) -> Result<Vec<u8>> {
     let (name, expected) = (entry.name(), size(entry));
-    // No real ciphertext is all text. Taking text for raw bytes would give a wrong secret silently.
-    let decoded = match digits(file) {
-        Some(digits) => from_digits(&digits),
-        None => Ok(without_line_end(file, expected).to_vec()),
-    };
+    let decoded =
+        files::digits::decode(file, "ciphertext", &[expected]).map(|bytes| bytes.to_vec());
     if decoded.as_ref().is_ok_and(|bytes| bytes.len() == expected) {
         return decoded;
     }
@@ -55,37 +52,4 @@ pub(super) fn decode(file: &[u8], entry: &Entry) -> Result<Vec<u8>> {
 
 fn size(kem: &Entry) -> usize {
     kem.message_bytes()[1]
-}
-
-/// The characters of a text file that are not spacing, if they are all printable ASCII.
-fn digits(file: &[u8]) -> Option<String> {
-    let mut text = files::decode_text(file).ok()?;
-    text.retain(|c| !c.is_whitespace() && !matches!(c, '\u{200b}' | '\u{feff}' | '\u{1a}'));
-    text.chars().all(|c| c.is_ascii_graphic()).then_some(text)
-}
-
-fn from_digits(digits: &str) -> Result<Vec<u8>> {
-    let digits = digits.trim_matches(['"', '\'']);
-    let as_hex = digits.trim_start_matches("0x").replace(':', "");
-    if as_hex.bytes().all(|digit| digit.is_ascii_hexdigit()) {
-        let Ok(bytes) = hex::decode(as_hex) else {
-            bail!("the ciphertext has an odd number of hex digits; it may be truncated");
-        };
-        return Ok(bytes);
-    }
-    let standard = digits
-        .trim_end_matches('=')
-        .replace('-', "+")
-        .replace('_', "/");
-    let Ok(bytes) = Base64Unpadded::decode_vec(&standard) else {
-        bail!("the ciphertext is text, but not hex or base64; it may be damaged or truncated");
-    };
-    Ok(bytes)
-}
-
-fn without_line_end(file: &[u8], expected: usize) -> &[u8] {
-    match file.split_at_checked(expected) {
-        Some((ciphertext, b"\n" | b"\r\n")) => ciphertext,
-        _ => file,
-    }
 }

@@ -6,6 +6,7 @@ use anyhow::Result;
 use latkex::keyfile::AnyKey;
 use serde_json::json;
 
+use crate::schemes::RawScheme;
 use crate::{files, output};
 
 /// Check a key file, and show its scheme, tier and fingerprint
@@ -17,11 +18,14 @@ pub(crate) struct Args {
     /// Print JSON
     #[arg(long)]
     json: bool,
+    #[command(flatten)]
+    scheme: RawScheme,
 }
 
 pub(super) fn run(args: Args) -> Result<()> {
-    let key: AnyKey = files::read_key(&args.file)?;
+    let key: AnyKey = files::key_source(&args.file, args.scheme.entry()?)?.decode()?;
     let entry = key.entry();
+    let name = String::from_utf8_lossy(key.name());
     let facts = [
         ("scheme", Some(entry.name().to_owned())),
         ("kind", Some(entry.kind().to_string())),
@@ -31,6 +35,7 @@ pub(super) fn run(args: Args) -> Result<()> {
             Some(if key.is_secret() { "private" } else { "public" }.into()),
         ),
         ("fingerprint", Some(key.fingerprint().to_string())),
+        ("name", (!key.name().is_empty()).then_some(name.into())),
         ("warning", entry.warning().map(Into::into)),
     ];
     if args.json {
@@ -38,6 +43,7 @@ pub(super) fn run(args: Args) -> Result<()> {
         return output::json(&serde_json::Map::from_iter(fields));
     }
     facts.iter().try_for_each(|(name, value)| match value {
+        Some(value) if *name == "name" => output::line(format_args!("name:        {value:?}")),
         Some(value) => output::line(format_args!("{:<13}{value}", format!("{name}:"))),
         None => Ok(()),
     })

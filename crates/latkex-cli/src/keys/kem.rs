@@ -2,16 +2,14 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result};
 use latkex::SharedSecret;
-use latkex::catalog::Kind;
-use latkex::keyfile::AnyKey;
 use zeroize::Zeroizing;
 
 use super::ciphertext::{self, Format};
 use crate::failure::usage;
 use crate::files::{self, Access, Staged};
-use crate::schemes;
+use crate::schemes::{self, RawScheme};
 
 /// Make a fresh secret, and a ciphertext that gives it to a key's owner
 #[derive(clap::Args)]
@@ -28,6 +26,8 @@ pub(crate) struct Encap {
     format: Format,
     #[command(flatten)]
     secret: SecretOutput,
+    #[command(flatten)]
+    scheme: RawScheme,
     /// Allow a study scheme, though it may be weak or broken
     #[arg(long)]
     allow_study: bool,
@@ -37,6 +37,9 @@ pub(crate) struct Encap {
 ///
 /// An altered ciphertext, or one made for another key of the same size, gives an unrelated secret
 /// and no error.
+///
+/// Do not use the same key for `decrypt` or HPKE: whoever is shown the secrets that this command
+/// prints can open that key's messages and files.
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  latkex decap alice.key --ct message.ct")]
 pub(crate) struct Decap {
@@ -47,6 +50,8 @@ pub(crate) struct Decap {
     ct: PathBuf,
     #[command(flatten)]
     secret: SecretOutput,
+    #[command(flatten)]
+    scheme: RawScheme,
     /// Accepted so that a script can pass `encap` and `decap` the same options.
     #[arg(long, hide = true)]
     allow_study: bool,
@@ -68,15 +73,7 @@ pub(super) fn encap(args: Encap) -> Result<()> {
         ));
     }
     files::check_distinct(&[&args.public], &[&args.ct, args.secret.path()])?;
-    let file = files::read(&args.public, files::KEY)?;
-    let key = kem_key(&file, &args.public)?;
-    let is_pair = || files::decode_text(&file).is_ok_and(|text| text.contains("PUBLIC KEY-----"));
-    if key.is_secret() && !is_pair() {
-        bail!(
-            "{}: the file holds a private key, but a public key is needed; `latkex pubkey` gives it",
-            files::name(&args.public)
-        );
-    }
+    let key = files::key_source(&args.public, args.scheme.entry()?)?.public_kem_key()?;
     schemes::check_tier(key.entry(), args.allow_study)?;
 
     let (ciphertext, shared) = key.encapsulate(&mut getrandom::SysRng)?;
@@ -88,11 +85,7 @@ pub(super) fn encap(args: Encap) -> Result<()> {
 
 pub(super) fn decap(args: Decap) -> Result<()> {
     files::check_distinct(&[&args.key, &args.ct], &[args.secret.path()])?;
-    let key = kem_key(&files::read(&args.key, files::KEY)?, &args.key)?;
-    if !key.is_secret() {
-        let name = files::name(&args.key);
-        bail!("{name}: the file holds a public key, but a private key is needed");
-    }
+    let key = files::key_source(&args.key, args.scheme.entry()?)?.secret_kem_key()?;
     // The sender chose the scheme, so refusing it now would protect nothing.
     schemes::check_tier(key.entry(), true)?;
 
@@ -124,17 +117,4 @@ impl SecretOutput {
         base16ct::lower::encode(bytes, &mut line).expect("the line has room");
         line
     }
-}
-
-fn kem_key(file: &[u8], path: &Path) -> Result<AnyKey> {
-    let key: AnyKey = files::decode_key(path, file)?;
-    if key.entry().kind() == Kind::Ake {
-        bail!(
-            "{}: the file holds an identity key ({}), which is only for `latkex agree`: \
-             decapsulating with it would let the sender impersonate its owner",
-            files::name(path),
-            key.entry().name()
-        );
-    }
-    Ok(key)
 }

@@ -1,15 +1,15 @@
 //! `keygen` and `pubkey`.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
-use anyhow::{Result, bail};
-use latkex::SecretBytes;
-use latkex::catalog::{Entry, Kind};
-use latkex::keyfile::{AnyKey, KeyFile};
+use anyhow::Result;
+use latkex::keyfile::AnyKey;
 
+use super::store::Options;
 use crate::failure::usage;
 use crate::files::{self, Access, Staged};
-use crate::{output, schemes};
+use crate::output;
+use crate::schemes::{self, RawScheme};
 
 /// Make a private key, for a KEM or as an identity for `agree`
 #[derive(clap::Args)]
@@ -25,6 +25,9 @@ pub(crate) struct Keygen {
     /// Also write the public key
     #[arg(long = "pub", value_name = "PUB")]
     public: Option<PathBuf>,
+    /// Keep the private key under a passphrase, which is asked for on the terminal
+    #[arg(long)]
+    passphrase: bool,
     #[command(flatten)]
     options: Options,
     /// Allow a study scheme, though it may be weak or broken
@@ -43,44 +46,43 @@ pub(crate) struct Pubkey {
     out: PathBuf,
     #[command(flatten)]
     options: Options,
-}
-
-#[derive(clap::Args)]
-struct Options {
-    /// Write binary DER instead of PEM
-    #[arg(long)]
-    der: bool,
-    /// Replace files that exist
-    #[arg(long)]
-    force: bool,
+    #[command(flatten)]
+    scheme: RawScheme,
 }
 
 pub(super) fn keygen(args: Keygen) -> Result<()> {
-    let entry = schemes::find(&args.name)?;
-    check_has_keys(entry)?;
+    let (entry, options) = (schemes::find(&args.name)?, &args.options);
+    schemes::check_has_keys(entry)?;
     schemes::check_tier(entry, args.allow_study)?;
-    let key = AnyKey::generate(entry, &mut getrandom::SysRng)?;
-
-    let options = &args.options;
-    let (secret, public) = (options.encode(&key), options.encode(&key.public_key()));
     if let Some(path) = &args.public {
         // Two PEM blocks in a row are a pair in one file.
         if !files::is_stream(&args.out) || !files::is_stream(path) {
             files::check_distinct(&[], &[&args.out, path])?;
-        } else if options.der && files::is_same_file(&args.out, path) {
-            return Err(usage("two DER keys cannot share standard output or a pipe"));
+        } else if (options.der || args.passphrase) && files::is_same_file(&args.out, path) {
+            return Err(usage(
+                "only two PEM keys can share standard output or a pipe",
+            ));
         }
-        let secret = options.stage(&args.out, &secret, Access::Owner)?;
-        let public = options.stage(path, &public, Access::Anyone)?;
-        Staged::commit_pair(public, secret, options.force)?;
-    } else {
-        (options.stage(&args.out, &secret, Access::Owner)?).commit(options.force)?;
     }
-    output::note(format_args!(
-        "{} fingerprint: {}",
-        entry.name(),
-        key.fingerprint()
-    ));
+    for path in [&args.out].into_iter().chain(&args.public) {
+        options.check(path, false)?;
+    }
+
+    let key = AnyKey::generate(entry, &mut getrandom::SysRng)?;
+    let (mut secret, public) = (options.encode(&key), options.encode(&key.public_key()));
+    if args.passphrase {
+        secret = options.lock(&secret)?;
+    }
+    match &args.public {
+        Some(path) => {
+            let secret = Staged::over_anything(&args.out, &secret, Access::Owner)?;
+            let public = Staged::over_anything(path, &public, Access::Anyone)?;
+            Staged::commit_pair(public, secret, options.force)?;
+        }
+        None => options.write(&args.out, &secret, Access::Owner)?,
+    }
+    let (name, fingerprint) = (entry.name(), key.fingerprint());
+    output::note(format_args!("{name} fingerprint: {fingerprint}"));
     Ok(())
 }
 
@@ -89,47 +91,8 @@ pub(super) fn pubkey(args: Pubkey) -> Result<()> {
     if !files::is_stream(&args.out) {
         files::check_distinct(&[&args.key], &[&args.out])?;
     }
-    let key: AnyKey = files::read_key(&args.key)?;
+    args.options.check(&args.out, false)?;
+    let key: AnyKey = files::key_source(&args.key, args.scheme.entry()?)?.decode()?;
     let public = args.options.encode(&key.public_key());
-    (args.options.stage(&args.out, &public, Access::Anyone)?).commit(args.options.force)
-}
-
-impl Options {
-    fn encode(&self, key: &AnyKey) -> SecretBytes {
-        match self.der {
-            true => key.to_der(),
-            false => key.to_pem(),
-        }
-    }
-
-    fn stage<'a>(
-        &self,
-        path: &'a Path,
-        key: &'a SecretBytes,
-        access: Access,
-    ) -> Result<Staged<'a>> {
-        let file = Staged::over_anything(path, key.as_bytes(), access)?;
-        if file.would_replace() && !self.force {
-            bail!("{} exists; pass --force to replace it", files::name(path));
-        }
-        Ok(file)
-    }
-}
-
-fn check_has_keys(entry: &Entry) -> Result<()> {
-    let why = match entry.kind() {
-        Kind::Kem | Kind::Ake => return Ok(()),
-        Kind::Signature => {
-            "is a signature scheme, which serves here only inside an authenticated exchange. \
-             For an identity key, use peikert-ml-dsa-65."
-        }
-        Kind::Baseline => {
-            "is a one-time classical exchange, listed only for comparison. Use x-wing."
-        }
-        _ => {
-            "is a one-time exchange: its keys are not safe to reuse, so they are never stored. \
-             Use a KEM, such as x-wing, ml-kem-768 or frodokem-976-aes."
-        }
-    };
-    Err(usage(format!("{} {why}", entry.name())))
+    args.options.write(&args.out, &public, Access::Anyone)
 }

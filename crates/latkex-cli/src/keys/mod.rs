@@ -1,9 +1,11 @@
 //! The commands that make, show and use key files.
 
 mod ciphertext;
+mod convert;
 mod inspect;
 mod kem;
 mod make;
+mod store;
 
 use anyhow::Result;
 
@@ -12,6 +14,7 @@ pub(crate) enum Command {
     Keygen(make::Keygen),
     Pubkey(make::Pubkey),
     Inspect(inspect::Args),
+    Convert(convert::Args),
     Encap(kem::Encap),
     Decap(kem::Decap),
 }
@@ -21,6 +24,7 @@ pub(crate) fn run(command: Command) -> Result<()> {
         Command::Keygen(args) => make::keygen(args),
         Command::Pubkey(args) => make::pubkey(args),
         Command::Inspect(args) => inspect::run(args),
+        Command::Convert(args) => convert::run(args),
         Command::Encap(args) => kem::encap(args),
         Command::Decap(args) => kem::decap(args),
     }

@@ -1,0 +1,190 @@
+//! `latkex encrypt` and `latkex decrypt`: files in the age format.
+
+#[cfg(feature = "fuzzing")]
+pub(crate) mod fuzz;
+mod identities;
+mod pipeline;
+pub(crate) mod plugin;
+mod recipients;
+mod stanza;
+
+use std::io::{self, BufRead, BufReader, IsTerminal, Read, Write};
+use std::path::{Path, PathBuf};
+
+use age::armor::{ArmoredWriter, Format};
+use anyhow::{Context, Result, ensure};
+use indicatif::ProgressBar;
+
+use self::identities::Identities;
+use self::pipeline::{ReadAhead, WriteBehind};
+use self::recipients::Recipients;
+use crate::failure::usage;
+use crate::files::age::container::{Container, damaged};
+use crate::files::{self, Access, Output};
+use crate::output;
+use crate::schemes::RawScheme;
+
+/// The size of age's chunks.
+const CHUNK_BYTES: usize = 64 << 10;
+const MAX_SHOWN_BYTES: usize = 1 << 20;
+
+#[derive(clap::Subcommand)]
+pub(crate) enum Command {
+    Encrypt(Encrypt),
+    Decrypt(Decrypt),
+}
+
+/// Encrypt a file to public keys, in the age format
+///
+/// Anyone can encrypt to a public key, so the file does not show who made it.
+#[derive(clap::Args)]
+#[command(
+    group = clap::ArgGroup::new("to").required(true).multiple(true),
+    after_help = "\
+Examples:
+  latkex encrypt -r alice.pub -o notes.age notes.txt
+  tar c photos | latkex encrypt -R family.txt > photos.tar.age"
+)]
+pub(crate) struct Encrypt {
+    /// A public key's file, or one of age's post-quantum recipients. May be repeated
+    #[arg(long, short, value_name = "PUB", group = "to")]
+    recipient: Vec<PathBuf>,
+    /// A file of public keys: PEM blocks, and age's recipients one a line. May be repeated
+    #[arg(long, short = 'R', value_name = "FILE", group = "to")]
+    recipients_file: Vec<PathBuf>,
+    /// Write text instead of binary
+    #[arg(long, short, alias = "armour")]
+    armor: bool,
+    #[command(flatten)]
+    ends: Ends,
+}
+
+/// Decrypt an age file with a private key
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  latkex decrypt -i alice.key -o notes.txt notes.age")]
+pub(crate) struct Decrypt {
+    /// A private key's file, or a file of age's identities. May be repeated
+    #[arg(long, short, value_name = "KEY", required = true)]
+    identity: Vec<PathBuf>,
+    #[command(flatten)]
+    ends: Ends,
+}
+
+#[derive(clap::Args)]
+struct Ends {
+    /// Where to write; a file appears only if all goes well. - is standard output
+    #[arg(long, short, alias = "out", value_name = "OUT", default_value = "-")]
+    output: PathBuf,
+    /// What to read; - is standard input
+    #[arg(value_name = "IN", default_value = "-")]
+    input: PathBuf,
+    #[command(flatten)]
+    scheme: RawScheme,
+}
+
+pub(crate) fn run(command: Command) -> Result<()> {
+    match command {
+        Command::Encrypt(args) => encrypt(args),
+        Command::Decrypt(args) => decrypt(args),
+    }
+}
+
+fn encrypt(args: Encrypt) -> Result<()> {
+    let (ends, singles, lists) = (&args.ends, &args.recipient, &args.recipients_file);
+    let (input, output, bar) = ends.open(singles.iter().chain(lists), Access::Anyone)?;
+    if output.is_terminal() && !args.armor {
+        return Err(usage(
+            "binary output would garble the terminal; pass -a or -o FILE",
+        ));
+    }
+    let encryptor = Recipients::gather(singles, lists, ends.scheme.entry()?)?.encryptor()?;
+    let format = match args.armor {
+        true => Format::AsciiArmor,
+        false => Format::Binary,
+    };
+
+    let failure = output.failure();
+    let writer = WriteBehind::new(output)
+        .and_then(|writer| ArmoredWriter::wrap_output(writer, format))
+        .and_then(|writer| encryptor.wrap_output(writer));
+    let mut writer = writer.context(failure.clone())?;
+    let unreadable = |error| anyhow::Error::new(error).context(files::cannot_read(&ends.input));
+    copy(
+        bar.wrap_read(ReadAhead::new(input)?),
+        unreadable,
+        &mut writer,
+        &failure,
+    )?;
+    let output = (writer.finish().and_then(ArmoredWriter::finish)).and_then(WriteBehind::finish);
+    output.context(failure)?.finish()
+}
+
+fn decrypt(args: Decrypt) -> Result<()> {
+    let (ends, name) = (&args.ends, files::name(&args.ends.input));
+    let (input, output, bar) = ends.open(&args.identity, Access::Owner)?;
+    let identities = Identities::gather(&args.identity, ends.scheme.entry()?)?;
+    let file = Container::open(bar.wrap_read(ReadAhead::new(input)?));
+    let plaintext = file.and_then(|file| identities.open(file));
+    let plaintext = BufReader::with_capacity(CHUNK_BYTES, plaintext.context(name.clone())?);
+
+    let unreadable = |error| damaged(error).context(name.clone());
+    let (is_shown, failure) = (output.is_terminal(), output.failure());
+    let mut writer = WriteBehind::new(output)?;
+    if is_shown {
+        let (start, mut shown) = (plaintext.take(MAX_SHOWN_BYTES as u64 + 1), Vec::new());
+        copy(start, unreadable, &mut shown, &failure)?;
+        ensure!(
+            shown.len() <= MAX_SHOWN_BYTES && is_harmless(&shown),
+            "the plaintext is binary or over 1 MiB, so not for a terminal; pass -o FILE"
+        );
+        writer.write_all(&shown).context(failure.clone())?;
+    } else {
+        copy(plaintext, unreadable, &mut writer, &failure)?;
+    }
+    writer.finish().context(failure)?.finish()
+}
+
+impl Ends {
+    /// The input, the output, and a bar for the input's bytes.
+    fn open<'a>(
+        &'a self,
+        keys: impl IntoIterator<Item = &'a PathBuf>,
+        access: Access,
+    ) -> Result<(Box<dyn Read + Send>, Output, ProgressBar)> {
+        let inputs = keys.into_iter().chain([&self.input]);
+        let inputs: Vec<&Path> = inputs.map(PathBuf::as_path).collect();
+        files::check_distinct(&inputs, &[&self.output])?;
+        let (input, size) = files::open_input(&self.input)?;
+        let output = Output::create(&self.output, access)?;
+        let is_typed = files::is_standard(&self.input) && io::stdin().is_terminal();
+        let bar = match is_typed || output.is_terminal() {
+            true => ProgressBar::hidden(),
+            false => output::byte_progress(size),
+        };
+        Ok((input, output, bar))
+    }
+}
+
+/// Unlike `io::copy`, this tells a failed read from a failed write.
+fn copy(
+    mut input: impl BufRead,
+    unreadable: impl Fn(io::Error) -> anyhow::Error,
+    output: &mut impl Write,
+    unwritable: &str,
+) -> Result<()> {
+    loop {
+        let bytes = input.fill_buf().map_err(&unreadable)?;
+        if bytes.is_empty() {
+            return Ok(());
+        }
+        (output.write_all(bytes)).with_context(|| unwritable.to_owned())?;
+        let len = bytes.len();
+        input.consume(len);
+    }
+}
+
+/// Whether a terminal would show `bytes`, and obey none of them.
+fn is_harmless(bytes: &[u8]) -> bool {
+    let is_shown = |c: char| !c.is_control() || "\t\r\n".contains(c);
+    str::from_utf8(bytes).is_ok_and(|text| text.chars().all(is_shown))
+}

@@ -1,0 +1,5 @@
+//! The age format (c2sp.org/age): its files, its way of writing keys, and keys under a passphrase.
+
+pub(crate) mod container;
+pub(crate) mod keys;
+pub(crate) mod passphrase;
