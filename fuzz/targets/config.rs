@@ -53,10 +53,8 @@ static CARD: LazyLock<String> = LazyLock::new(|| {
 
 fuzz_target!(|input: (bool, bool, Damage)| {
     let (is_card, in_utf16, damage) = input;
-    let (sample, read): (&str, fn(&[u8]) -> _) = match is_card {
-        true => (&CARD, card),
-        false => (SAMPLE, config),
-    };
+    let sample = if is_card { CARD.as_str() } else { SAMPLE };
+    let read = if is_card { card } else { config };
     let honest = match in_utf16 {
         true => sample.encode_utf16().flat_map(u16::to_le_bytes).collect(),
         false => sample.as_bytes().to_vec(),

@@ -47,11 +47,13 @@ async def carry(source: asyncio.StreamReader, sink: asyncio.StreamWriter) -> Non
 
 
 async def relay(to: Host, reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
-    # TCP's own handshake.
-    await asyncio.sleep(2 * ONE_WAY)
-    port = re.findall(r"listening on .*:(\d+)", (to.folder / "log").read_text())[0]
-    far_reader, far_writer = await asyncio.open_connection("127.0.0.1", int(port))
-    await asyncio.gather(carry(reader, far_writer), carry(far_reader, writer))
+    with contextlib.suppress(asyncio.CancelledError):
+        # TCP's own handshake.
+        await asyncio.sleep(2 * ONE_WAY)
+        while not (ports := re.findall(r"listening on .*:(\d+)", (to.folder / "log").read_text())):
+            await asyncio.sleep(0.1)
+        far_reader, far_writer = await asyncio.open_connection("127.0.0.1", int(ports[0]))
+        await asyncio.gather(carry(reader, far_writer), carry(far_reader, writer))
 
 
 def make_keys(program: str, folder: Path) -> list[Path]:
@@ -103,7 +105,11 @@ async def main(builds: dict[str, str], stack: contextlib.ExitStack) -> int:
             programs = (builds[lower], builds[higher])
             pairs.append([Host(*parts) for parts in zip(programs, places, roles[role], strict=True)])
         cases[lower, higher, role] = pairs
-    runs = [asyncio.gather(*(time_to_agree(pair, stack) for pair in pairs)) for pairs in cases.values()]
+    runs = []
+    for pairs in cases.values():
+        runs.append(asyncio.gather(*(time_to_agree(pair, stack) for pair in pairs)))
+        # Starting every host at once would stall the relays.
+        await asyncio.sleep(1)
     failures = 0
     for (lower, higher, role), took in zip(cases, await asyncio.gather(*runs), strict=True):
         late = sum(seconds > PROMISE for seconds in took)

@@ -21,6 +21,8 @@ use crate::agree::timing::{HANDSHAKE, LIFETIME, LONGEST_PAUSE};
 
 /// By how much one round trip may be longer than another.
 const JITTER: Duration = Duration::from_millis(500);
+/// For the higher host's acknowledgement. The lower one's must still come within its own limit.
+const LONGEST_PATIENCE: Duration = Duration::from_secs(4);
 /// A link that dies younger is not dialled again without a pause.
 const SHORTEST_LIFE: Duration = Duration::from_secs(1);
 
@@ -226,15 +228,18 @@ impl Peer {
 
     /// The tie-break. Both hosts compare the same two keys: the one that each dialled with.
     fn held_until(&self) -> Option<Time> {
-        let theirs = self.held.as_ref()?.id.pair.peer;
-        match self.dial {
-            Some(Dial {
-                id,
-                since,
-                path: Some(path),
-            }) => (id.pair.own > theirs).then(|| since + path + JITTER),
-            _ => Some(Time::ZERO),
-        }
+        let held = self.held.as_ref()?;
+        let Some(Dial {
+            id,
+            since,
+            path: Some(path),
+        }) = self.dial
+        else {
+            return Some(Time::ZERO);
+        };
+        // Either measure may include a stall or a lost packet.
+        let patience = (path.min(held.path) + JITTER).min(LONGEST_PATIENCE);
+        (id.pair.own > held.id.pair.peer).then(|| since + patience)
     }
 
     /// A host whose sink does not work asks for no key: the listener would think it installed.
