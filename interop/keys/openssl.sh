@@ -48,7 +48,7 @@ for scheme in ML-KEM-512 ML-KEM-768 ML-KEM-1024; do
         done
     done
     for form in PEM DER; do
-        "$openssl" x509 -new -subj /CN=example -force_pubkey pub -key issuer -outform $form |
+        "$openssl" x509 -new -subj /CN=example -force_pubkey pub -key issuer -outform $form 2>/dev/null |
             "$latkex" pubkey - --der | cmp - pub
     done
     echo "ok $scheme: our keys, and OpenSSL's in six forms, cross both ways; certificates are read"

@@ -1,0 +1,3 @@
+module latkex/interop/hpke
+
+go 1.26
