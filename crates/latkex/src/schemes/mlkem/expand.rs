@@ -112,12 +112,12 @@ impl<const K: usize> NoiseBytes<K> {
         count: usize,
     ) -> impl Iterator<Item = Job<'a>> {
         static COUNTERS: [u8; 9] = [0, 1, 2, 3, 4, 5, 6, 7, 8];
-        self.0[..count * Self::STRIDE]
-            .chunks_exact_mut(Self::STRIDE)
-            .enumerate()
-            .map(move |(i, bytes)| {
-                let eta = if i < wide { MlKem::<K>::ETA1 } else { ETA2 };
-                Job::new(SHAKE256, [seed, &COUNTERS[i..=i]], &mut bytes[..64 * eta])
-            })
+        // Not `chunks_mut`, whose length is a division that the check for divisions would find.
+        let mut rest = &mut self.0[..];
+        (0..count).map(move |i| {
+            let bytes = rest.split_off_mut(..Self::STRIDE).unwrap_or_default();
+            let eta = if i < wide { MlKem::<K>::ETA1 } else { ETA2 };
+            Job::new(SHAKE256, [seed, &COUNTERS[i..=i]], &mut bytes[..64 * eta])
+        })
     }
 }
