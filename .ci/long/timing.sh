@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # The statistical timing test, on the back ends that Valgrind cannot run. The argument is the seconds
-# for each of its 17 tests. An idle machine shows smaller leaks.
+# for each of its 22 tests. An idle machine shows smaller leaks.
 set -euo pipefail
 cd "$(dirname "$0")/../.."
 source .ci/lib.sh

@@ -20,6 +20,10 @@ use latkex_arith::backend::Backend;
 /// Far beyond chance, even over every test and every cut-off.
 const THRESHOLD: f64 = 10.0;
 
+/// A leak in the code shows every time. A Zen 4 has spells in which it runs a repeated input a few
+/// nanoseconds faster than fresh ones, so a difference is printed, and then measured again.
+const ATTEMPTS: usize = 3;
+
 fn main() -> ExitCode {
     let argument = std::env::args().nth(1).unwrap_or("10".into());
     println!("{}", Backend::active().name());
@@ -80,11 +84,17 @@ impl Bench {
         self.test(&format!("{name}, message"), &coins, random, |coins| {
             drop(black_box(encapsulate(coins)))
         });
-        // A random ciphertext is rejected, and the fixed one is accepted.
+        self.test(
+            &format!("{name}, ciphertext"),
+            &ciphertext,
+            random,
+            decapsulate,
+        );
+        let damage = |_: &mut _, c: &mut [u8]| c[0] ^= 1;
         self.test(
             &format!("{name}, rejection"),
             &ciphertext,
-            random,
+            damage,
             decapsulate,
         );
         let mut zero_key = key.to_bytes().as_bytes().to_vec();
@@ -122,6 +132,22 @@ impl Bench {
         vary: impl Fn(&mut ChaCha20Rng, &mut [u8]),
         step: impl Fn(&[u8]),
     ) {
+        let leaks = (0..ATTEMPTS).all(|_| {
+            let (samples, t) = self.measure(fixed, &vary, &step);
+            let verdict = if t > THRESHOLD { "  DIFFERS" } else { "" };
+            println!("{name:32}{samples:9} samples, |t| = {t:.1}{verdict}");
+            t > THRESHOLD
+        });
+        self.leaks += usize::from(leaks);
+    }
+
+    /// The number of samples, and the largest `|t|` over several cut-offs.
+    fn measure(
+        &mut self,
+        fixed: &[u8],
+        vary: impl Fn(&mut ChaCha20Rng, &mut [u8]),
+        step: impl Fn(&[u8]),
+    ) -> (usize, f64) {
         // Inputs are made a batch ahead, so that making them leaves no trace in the times.
         let mut batch = vec![(false, fixed.to_vec()); 64];
         let (mut samples, start) = (Vec::new(), Instant::now());
@@ -151,17 +177,8 @@ impl Bench {
         // Interruptions make a long tail, which would drown a small difference.
         samples.sort_by(|a, b| a.0.abs().total_cmp(&b.0.abs()));
         let cuts = [50, 75, 90, 99].map(|percent| welch(&samples[..samples.len() * percent / 100]));
-        assert!(
-            cuts.iter().all(|t| t.is_finite()),
-            "{name} has too few samples"
-        );
-        let t = cuts.into_iter().fold(0.0, f64::max);
-        self.leaks += usize::from(t > THRESHOLD);
-        let verdict = if t > THRESHOLD { "  LEAKS" } else { "" };
-        println!(
-            "{name:32}{:9} samples, |t| = {t:.1}{verdict}",
-            samples.len()
-        );
+        assert!(cuts.iter().all(|t| t.is_finite()), "too few samples");
+        (samples.len(), cuts.into_iter().fold(0.0, f64::max))
     }
 }
 
