@@ -69,7 +69,7 @@ pub(crate) fn open_text(path: &Path) -> Result<impl Read> {
 }
 
 /// A file of any length, and its size if that is known.
-pub(crate) fn open_input(path: &Path) -> Result<(Box<dyn Read + Send>, Option<u64>)> {
+pub(crate) fn open_input(path: &Path) -> Result<(Box<dyn Read>, Option<u64>)> {
     claim(path)?;
     open(path).with_context(|| cannot_read(path))
 }
@@ -150,7 +150,7 @@ fn claim(path: &Path) -> Result<()> {
 }
 
 /// The file, and its size if that is known.
-fn open(path: &Path) -> io::Result<(Box<dyn Read + Send>, Option<u64>)> {
+fn open(path: &Path) -> io::Result<(Box<dyn Read>, Option<u64>)> {
     if is_standard(path) {
         return Ok((Box::new(io::stdin()), None));
     }

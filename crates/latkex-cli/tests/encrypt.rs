@@ -231,6 +231,8 @@ fn only_post_quantum_recipients_are_taken() {
         folder.write("list", format!("{good}{line}\n"));
         encrypt("-R list").fails(1, cause);
     }
+    folder.write("list", format!("{good}{CLASSICAL}\n"));
+    encrypt("-r list").fails(1, "pass a list with -R");
     assert!(!folder.path("new").exists());
 }
 

@@ -3,7 +3,7 @@
 #[cfg(feature = "fuzzing")]
 pub(crate) mod fuzz;
 mod identities;
-mod pipeline;
+mod payload;
 pub(crate) mod plugin;
 mod recipients;
 mod stanza;
@@ -16,7 +16,7 @@ use anyhow::{Context, Result, ensure};
 use indicatif::ProgressBar;
 
 use self::identities::Identities;
-use self::pipeline::{ReadAhead, WriteBehind};
+use self::payload::{CHUNK_BYTES, Payload};
 use self::recipients::Recipients;
 use crate::failure::usage;
 use crate::files::age::container::{Container, damaged};
@@ -24,8 +24,6 @@ use crate::files::{self, Access, Output};
 use crate::output;
 use crate::schemes::RawScheme;
 
-/// The size of age's chunks.
-const CHUNK_BYTES: usize = 64 << 10;
 const MAX_SHOWN_BYTES: usize = 1 << 20;
 
 #[derive(clap::Subcommand)]
@@ -97,51 +95,50 @@ fn encrypt(args: Encrypt) -> Result<()> {
             "binary output would garble the terminal; pass -a or -o FILE",
         ));
     }
-    let encryptor = Recipients::gather(singles, lists, ends.scheme.entry()?)?.encryptor()?;
+    let recipients = Recipients::gather(singles, lists, ends.scheme.entry()?)?;
+    let (start, mut payload) = Payload::start(recipients.iter())?;
     let format = match args.armor {
         true => Format::AsciiArmor,
         false => Format::Binary,
     };
 
-    let failure = output.failure();
-    let writer = WriteBehind::new(output)
-        .and_then(|writer| ArmoredWriter::wrap_output(writer, format))
-        .and_then(|writer| encryptor.wrap_output(writer));
-    let mut writer = writer.context(failure.clone())?;
-    let unreadable = |error| anyhow::Error::new(error).context(files::cannot_read(&ends.input));
-    copy(
-        bar.wrap_read(ReadAhead::new(input)?),
-        unreadable,
-        &mut writer,
-        &failure,
-    )?;
-    let output = (writer.finish().and_then(ArmoredWriter::finish)).and_then(WriteBehind::finish);
-    output.context(failure)?.finish()
+    let (failure, mut input) = (output.failure(), bar.wrap_read(input));
+    let (unreadable, unwritable) = (|| files::cannot_read(&ends.input), || failure.clone());
+    let mut writer = ArmoredWriter::wrap_output(output, format).with_context(unwritable)?;
+    writer.write_all(&start).with_context(unwritable)?;
+    while let Some(chunk) = payload.next(&mut input).with_context(unreadable)? {
+        writer.write_all(chunk).with_context(unwritable)?;
+    }
+    writer.finish().with_context(unwritable)?.finish()
 }
 
 fn decrypt(args: Decrypt) -> Result<()> {
     let (ends, name) = (&args.ends, files::name(&args.ends.input));
-    let (input, output, bar) = ends.open(&args.identity, Access::Owner)?;
+    let (input, mut output, bar) = ends.open(&args.identity, Access::Owner)?;
     let identities = Identities::gather(&args.identity, ends.scheme.entry()?)?;
-    let file = Container::open(bar.wrap_read(ReadAhead::new(input)?));
-    let plaintext = file.and_then(|file| identities.open(file));
-    let plaintext = BufReader::with_capacity(CHUNK_BYTES, plaintext.context(name.clone())?);
+    let plaintext = Container::open(bar.wrap_read(input)).and_then(|file| identities.open(file));
+    let mut plaintext = BufReader::with_capacity(CHUNK_BYTES, plaintext.context(name.clone())?);
 
-    let unreadable = |error| damaged(error).context(name.clone());
-    let (is_shown, failure) = (output.is_terminal(), output.failure());
-    let mut writer = WriteBehind::new(output)?;
-    if is_shown {
-        let (start, mut shown) = (plaintext.take(MAX_SHOWN_BYTES as u64 + 1), Vec::new());
-        copy(start, unreadable, &mut shown, &failure)?;
+    let failure = output.failure();
+    let (unreadable, unwritable) = (
+        |error| damaged(error).context(name.clone()),
+        || failure.clone(),
+    );
+    if output.is_terminal() {
+        let (mut start, mut shown) = (plaintext.take(MAX_SHOWN_BYTES as u64 + 1), Vec::new());
+        start.read_to_end(&mut shown).map_err(unreadable)?;
         ensure!(
             shown.len() <= MAX_SHOWN_BYTES && is_harmless(&shown),
             "the plaintext is binary or over 1 MiB, so not for a terminal; pass -o FILE"
         );
-        writer.write_all(&shown).context(failure.clone())?;
-    } else {
-        copy(plaintext, unreadable, &mut writer, &failure)?;
+        return output.write_all(&shown).with_context(unwritable);
     }
-    writer.finish().context(failure)?.finish()
+    while let chunk @ [_, ..] = plaintext.fill_buf().map_err(unreadable)? {
+        output.write_all(chunk).with_context(unwritable)?;
+        let len = chunk.len();
+        plaintext.consume(len);
+    }
+    output.finish()
 }
 
 impl Ends {
@@ -150,7 +147,7 @@ impl Ends {
         &'a self,
         keys: impl IntoIterator<Item = &'a PathBuf>,
         access: Access,
-    ) -> Result<(Box<dyn Read + Send>, Output, ProgressBar)> {
+    ) -> Result<(Box<dyn Read>, Output, ProgressBar)> {
         let inputs = keys.into_iter().chain([&self.input]);
         let inputs: Vec<&Path> = inputs.map(PathBuf::as_path).collect();
         files::check_distinct(&inputs, &[&self.output])?;
@@ -162,24 +159,6 @@ impl Ends {
             false => output::byte_progress(size),
         };
         Ok((input, output, bar))
-    }
-}
-
-/// Unlike `io::copy`, this tells a failed read from a failed write.
-fn copy(
-    mut input: impl BufRead,
-    unreadable: impl Fn(io::Error) -> anyhow::Error,
-    output: &mut impl Write,
-    unwritable: &str,
-) -> Result<()> {
-    loop {
-        let bytes = input.fill_buf().map_err(&unreadable)?;
-        if bytes.is_empty() {
-            return Ok(());
-        }
-        (output.write_all(bytes)).with_context(|| unwritable.to_owned())?;
-        let len = bytes.len();
-        input.consume(len);
     }
 }
 

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use age::{Encryptor, tagpq};
+use age::tagpq;
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use latkex::AnyPublicKey;
 use latkex::catalog::Entry;
@@ -49,13 +49,12 @@ impl Recipients {
         for list in lists {
             recipients.add_list(list, scheme)?;
         }
+        ensure!(!recipients.all.is_empty(), "there is no recipient");
         Ok(recipients)
     }
 
-    pub(super) fn encryptor(&self) -> Result<Encryptor> {
-        Ok(Encryptor::with_recipients(
-            self.all.iter().map(|one| &**one),
-        )?)
+    pub(super) fn iter(&self) -> impl Iterator<Item = &dyn age::Recipient> {
+        self.all.iter().map(|one| &**one)
     }
 
     /// A line that is not understood is an error: passing over it could leave somebody out.
@@ -76,11 +75,18 @@ impl Recipients {
     }
 
     fn add_file(&mut self, source: &KeySource) -> Result<()> {
-        match &source.items()[..] {
-            [only] if is_tagged(&only.text) => self.add_text(&only.text),
+        let (items, name) = (source.items(), source.name());
+        let is_recipient = |text: &&str| is_whole_key(text) && !text.starts_with("AGE-");
+        let lines = Vec::from_iter(items.iter().map(|item| &**item.text).filter(is_recipient));
+        ensure!(
+            lines.len() + usize::from(items.iter().any(|item| item.is_pem())) <= 1,
+            "{name}: the file holds more than one key; pass a list with -R"
+        );
+        match lines[..] {
+            [line] => self.add_text(line),
             _ => self.add_key(source.public_kem_key()?),
         }
-        .context(source.name().to_owned())
+        .context(name.to_owned())
     }
 
     fn add_text(&mut self, text: &str) -> Result<()> {
@@ -116,8 +122,12 @@ impl Recipients {
 
 /// Whether `-r` was given a key itself, rather than the name of a file.
 fn is_literal(text: &str) -> bool {
-    let is_file_name = text.len() < 50 || Path::new(text).exists();
-    is_key(text) && !is_file_name
+    is_whole_key(text) && !Path::new(text).exists()
+}
+
+/// No key is as short as a word or a file's name that happens to start like one.
+fn is_whole_key(text: &str) -> bool {
+    is_key(text) && text.len() >= 50
 }
 
 fn is_key(text: &str) -> bool {
