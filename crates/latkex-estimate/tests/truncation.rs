@@ -43,7 +43,7 @@ fn the_failure_rate_is_that_of_a_plain_convolution() {
         let refilled = sum(&rounded, &uniform(|x, step| x - step / 2));
         let [ours, theirs] = [rounded, refilled].map(|error| combined(&psi, &error, |x, y| x * y));
         let term = sum(&ours, &theirs);
-        let difference = (0..n).fold(psi.clone(), |total, _| sum(&total, &term));
+        let difference = (0..n).fold(sum(&psi, &uniform(|x, _| x)), |total, _| sum(&total, &term));
 
         // One key bit: the chance of a wrong one rises from q/8 to 3q/8.
         let eighth = f64::from(1 << (log_q - 3));

@@ -207,6 +207,9 @@ impl Exchange {
                 vec![
                     (product(&ours, &[theirs.clone(), rounding.clone()]), self.n),
                     (product(&theirs, &[ours, rounding, refill]), self.n),
+                    // The initiator's value is a multiple of 2^drop, as is every threshold, so it
+                    // rounds as if it had any low bits. The flip chances assume uniform ones.
+                    (Term::Sample(Law::low_bits(self.dropped_bits)), 1),
                     (Term::Sample(theirs), 1),
                 ]
             }

@@ -46,8 +46,10 @@ impl Sum {
         let mut negated = self.clone();
         for (term, _) in &mut negated.0 {
             // The other terms have a symmetric factor.
-            if let Term::Sample(Law::Table(chances)) = term {
-                chances.reverse();
+            match term {
+                Term::Sample(Law::Table(chances)) => chances.reverse(),
+                Term::Sample(Law::Uniform { mean, .. }) => *mean = -*mean,
+                _ => {}
             }
         }
         negated
@@ -146,6 +148,13 @@ impl Law {
         Self::Table(chances)
     }
 
+    /// Uniform on `0..2^bits`.
+    pub(super) fn low_bits(bits: u32) -> Self {
+        let count = 1 << bits;
+        let mean = (count - 1) as f64 / 2.0;
+        Self::Uniform { count, mean }
+    }
+
     /// The error of rounding a uniform value to a multiple of `2^bits`, halves up; and its negation.
     pub(super) fn rounding(bits: u32) -> [Self; 2] {
         let count = 1 << bits;
@@ -183,7 +192,7 @@ impl Law {
         match self {
             Self::Table(chances) => chances.len() as u128 / 2,
             Self::Wide { bound, .. } => u128::from(*bound),
-            Self::Uniform { count, .. } => u128::from(count / 2),
+            Self::Uniform { count, mean } => ((count - 1) as f64 / 2.0 + mean.abs()) as u128,
         }
     }
 
