@@ -2,6 +2,8 @@
 
 mod common;
 
+use std::collections::HashMap;
+
 use common::{Ran, Run, latkex};
 use serde_json::{Value, json};
 
@@ -110,9 +112,18 @@ fn the_reconstructed_zzdsd_sets() {
 fn every_scheme_but_the_baselines_has_a_level() {
     let catalog: Vec<Value> = serde_json::from_str(&text("list --json")).unwrap();
     assert!(catalog.len() > 20);
-    for entry in catalog {
-        let name = entry["name"].as_str().unwrap();
-        let report = estimate(name);
+    let names: Vec<_> = catalog
+        .iter()
+        .map(|entry| entry["name"].as_str().unwrap())
+        .collect();
+    let reports = estimate(&names.join(" "));
+    for (i, (entry, name)) in catalog.iter().zip(names).enumerate() {
+        let report = &reports[i];
+        assert_eq!(
+            report["gate_bits"].is_null(),
+            entry["kind"] == "baseline",
+            "{name}"
+        );
         assert_eq!(
             report["classical_bits"].is_null(),
             entry["kind"] == "baseline",
@@ -172,6 +183,55 @@ fn the_frodo_model_gives_frodos_table_3() {
 }
 
 #[test]
+fn the_frodo_models_headline_is_the_level_after_the_reduction() {
+    let report = estimate("frodo16-recommended --model frodo");
+    let after = &report["dual"]["post_reduction"];
+    assert_eq!(&report["post_reduction"], after);
+    assert_eq!(report["classical_bits"], 150);
+    let headline = format!(
+        "Security   {} bits classical, {} quantum, after",
+        after["classical"], after["quantum"]
+    );
+    let printed = text("estimate frodo16-recommended --model frodo");
+    assert!(printed.contains(&headline), "{printed}");
+    assert!(estimate("frodo16-recommended")["post_reduction"].is_null());
+}
+
+#[test]
+fn several_names_give_a_table_an_array_or_csv() {
+    let names = "frodokem-976-aes zzdsd1-81 x25519";
+    let each: Vec<_> = names.split(' ').map(estimate).collect();
+    assert_eq!(estimate(names), json!(each));
+    let apart =
+        ["lattice_classical_bits", "lattice_quantum_bits", "key_bits"].map(|key| &each[0][key]);
+    assert_eq!(apart, [205, 186, 192]);
+
+    for model in ["newhope", "gates"] {
+        let table = text(&format!("estimate {names} --model {model}"));
+        let marked: Vec<_> = table
+            .lines()
+            .skip(1)
+            .take(3)
+            .map(|row| row.contains("broken"))
+            .collect();
+        assert_eq!(marked, [false, true, false], "{table}");
+        assert!(text(&format!("estimate zzdsd1-81 --model {model}")).contains("Broken"));
+
+        let csv = text(&format!("estimate {names} --model {model} --csv"));
+        let mut reader = csv::Reader::from_reader(csv.as_bytes());
+        let rows: Vec<HashMap<String, String>> = reader.deserialize().map(Result::unwrap).collect();
+        let column = |name: &str| rows.iter().map(|row| row[name].clone()).collect::<Vec<_>>();
+        assert_eq!(column("name").join(" "), names);
+        assert_eq!(column("broken"), ["false", "true", "false"]);
+        assert_eq!(column("n"), ["976", "512", ""]);
+    }
+    assert_eq!(
+        run("estimate newhope nothing").fails(2, "nothing").stdout(),
+        ""
+    );
+}
+
+#[test]
 fn own_parameters_rate_as_the_named_ones_do() {
     for (name, own) in [
         (
@@ -208,6 +268,34 @@ fn own_parameters_rate_as_the_named_ones_do() {
     }
     let without_decoding = estimate("--n 1024 --q 12289 --binomial 16");
     assert!(without_decoding["failure_kind"].is_null());
+}
+
+#[test]
+fn a_spec_rates_as_the_named_set_does_and_a_toy_is_still_simulated() {
+    for model in ["newhope", "gates"] {
+        let own = "--own newhope:n=1024,q=12289,noise=binomial:16";
+        let both = estimate(&format!("newhope {own} --model {model}"));
+        for key in [
+            "primal",
+            "classical_bits",
+            "attacks",
+            "log2_failure",
+            "key_bits",
+        ] {
+            assert_eq!(both[0][key], both[1][key], "{model}: {key}");
+        }
+    }
+    let frodo = "--own frodo16:n=752,q=2^15,noise=gaussian:1.32,bits=4 --model frodo";
+    assert!(estimate(frodo)["post_reduction"]["quantum"].is_u64());
+
+    let toy = "--own frodo16:n=16,q=2^8,noise=binomial:4,bits=2";
+    run(&format!("estimate {toy}")).fails(2, "--simulate still counts");
+    let report = estimate(&format!("{toy} --simulate 2000 --seed 1"));
+    assert!(report["unrated"].is_string() && report["classical_bits"].is_null());
+    assert!(
+        report["simulation"]["failures"].as_u64().unwrap() > 0,
+        "{report}"
+    );
 }
 
 #[test]
@@ -372,6 +460,9 @@ fn what_the_search_finds_can_be_estimated_again() {
 fn every_example_in_the_help_runs() {
     for command in [
         "estimate",
+        "estimate max-q",
+        "estimate min-n",
+        "estimate sweep",
         "estimate renyi",
         "estimate table",
         "estimate search",

@@ -4,8 +4,12 @@ use std::hint::black_box;
 use std::time::Instant;
 
 use latkex_estimate::Decoding::{Compressed, CrossRounding, Groups, Rounding, Signal};
+use latkex_estimate::gates::Search;
 use latkex_estimate::search::{Family, Goal};
-use latkex_estimate::{Attacker, Error, Exchange, Lwe, Model, Noise};
+use latkex_estimate::sizing::{Measure, Target};
+use latkex_estimate::{
+    Attacker, Distribution, Error, Exchange, Instance, Lwe, Model, Modulus, Noise,
+};
 
 fn main() -> Result<(), Error> {
     // A small modulus needs the largest blocks, and so the longest scan.
@@ -15,6 +19,8 @@ fn main() -> Result<(), Error> {
             lwe.attacks(Model::NewHope)
         })?;
     }
+
+    gates()?;
 
     let frodo = Noise::table(&[1206, 919, 406, 104, 15, 1])?;
     let frodokem = Noise::table(&[
@@ -45,6 +51,44 @@ fn main() -> Result<(), Error> {
         })?;
     }
     Ok(())
+}
+
+fn gates() -> Result<(), Error> {
+    let (psi, error) = (
+        Distribution::Binomial { eta: 2 },
+        Distribution::Gaussian { sigma: 3.19 },
+    );
+    let largest = |log2_q| {
+        Instance::new(
+            1 << 17,
+            Modulus::from_log2(log2_q),
+            Distribution::TERNARY,
+            error,
+            None,
+        )
+    };
+    for (name, instance) in [
+        (
+            "ml-kem-768",
+            Instance::new(768, 3329.into(), psi, psi, Some(768))?,
+        ),
+        ("n = 2^17, q = 2^3500", largest(3500.0)?),
+        ("n = 2^17, q = 2^12", largest(12.0)?),
+    ] {
+        for search in [Search::Reference, Search::Wide] {
+            // The last is beyond the reference search, so that times a refusal.
+            report(&format!("{search:?}, {name}"), 9, || {
+                Ok(instance.gates(search))
+            })?;
+        }
+    }
+    let target = Target::new(
+        128.0,
+        Measure::Gates(Search::Wide),
+        Distribution::TERNARY,
+        error,
+    )?;
+    report("largest q, n = 32768", 3, || target.largest_modulus(32768))
 }
 
 /// Prints the median time of `runs` calls.

@@ -1,8 +1,12 @@
 //! Options that several forms of the command share.
 
-use anyhow::Result;
-use latkex_estimate::{Error, Model, Noise};
+use std::fmt::{self, Display};
 
+use anyhow::Result;
+use latkex_estimate::gates::Search;
+use latkex_estimate::{Distribution, Error, Model, Noise};
+
+use super::layout::{model_name, search_name};
 use super::values::{self, Weights};
 use crate::failure::usage;
 
@@ -18,6 +22,93 @@ impl ModelOption {
         match self.model {
             ModelName::Newhope => Model::NewHope,
             ModelName::Frodo => Model::Frodo,
+        }
+    }
+}
+
+/// What an estimate counts.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Scale {
+    CoreSvp(Model),
+    Gates(Search),
+}
+
+impl Display for Scale {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match *self {
+            Self::CoreSvp(model) => {
+                let model = model_name(model);
+                write!(
+                    f,
+                    "core-SVP ({model} model): conservative, and not NIST's categories"
+                )
+            }
+            Self::Gates(search) => {
+                let search = search_name(search);
+                write!(
+                    f,
+                    "classical gates (MATZOV costs, {search} search), with memory free"
+                )
+            }
+        }
+    }
+}
+
+#[derive(clap::Args)]
+pub(super) struct ScaleOptions {
+    /// How to count the cost of an attack
+    #[arg(long, value_enum, ignore_case = true)]
+    model: Option<ScaleName>,
+
+    /// How the gate model chooses each attack's settings [default: wide]
+    #[arg(long, value_enum, ignore_case = true)]
+    search: Option<SearchName>,
+}
+
+impl ScaleOptions {
+    pub(super) fn or(&self, default: Scale) -> Result<Scale> {
+        Ok(match (self.model, self.search) {
+            (None, None) => default,
+            (Some(ScaleName::Newhope), None) => Scale::CoreSvp(Model::NewHope),
+            (Some(ScaleName::Frodo), None) => Scale::CoreSvp(Model::Frodo),
+            (None | Some(ScaleName::Gates), Some(SearchName::Reference)) => {
+                Scale::Gates(Search::Reference)
+            }
+            (None | Some(ScaleName::Gates), _) => Scale::Gates(Search::Wide),
+            _ => return Err(usage("--search belongs to --model gates")),
+        })
+    }
+
+    /// For the forms that are asked for in the lattice estimator's place.
+    pub(super) fn or_gates(&self) -> Result<Scale> {
+        self.or(Scale::Gates(Search::Wide))
+    }
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Format {
+    Text,
+    Json,
+    Csv,
+}
+
+#[derive(clap::Args)]
+pub(super) struct FormatOptions {
+    /// Print JSON
+    #[arg(long)]
+    json: bool,
+
+    /// Print CSV, with a row for each estimate
+    #[arg(long, conflicts_with = "json")]
+    csv: bool,
+}
+
+impl FormatOptions {
+    pub(super) fn get(&self) -> Format {
+        match self {
+            Self { json: true, .. } => Format::Json,
+            Self { csv: true, .. } => Format::Csv,
+            _ => Format::Text,
         }
     }
 }
@@ -59,6 +150,39 @@ pub(super) struct NoiseOptions {
 }
 
 impl NoiseOptions {
+    pub(super) fn is_given(&self) -> bool {
+        let GaussianOptions { sigma, variance } = self.gaussian;
+        sigma.or(variance).is_some() || self.binomial.is_some() || self.table.is_some()
+    }
+
+    /// The distribution that the attacks see: for a table, the Gaussian that it is said to approximate.
+    pub(super) fn distribution(&self) -> Result<Distribution> {
+        let nominal = self.gaussian.sigma()?;
+        if let (Some(sigma), None, None) = (nominal, self.binomial, &self.table) {
+            return Ok(Distribution::Gaussian { sigma });
+        }
+        let noise = self.noise()?;
+        let real = noise.sigma();
+        match (nominal, self.binomial) {
+            // The attacks see only sigma, so a wrong one would silently rate another scheme.
+            (Some(sigma), _) if (sigma / real - 1.0).abs() > MAX_SIGMA_MISMATCH => {
+                Err(usage(format!(
+                    "the noise ({noise}) has a deviation of {real:.3}, \
+                 so it does not approximate a Gaussian of sigma {sigma}"
+                )))
+            }
+            (Some(sigma), _) => Ok(Distribution::Gaussian { sigma }),
+            (None, Some(eta)) => Ok(Distribution::Binomial { eta }),
+            (None, None) => Ok(Distribution::Other { sigma: real }),
+        }
+    }
+
+    /// The table, if it is said to approximate a Gaussian.
+    pub(super) fn approximating_table(&self) -> Result<Option<Noise>> {
+        let approximates = self.table.is_some() && self.gaussian.sigma()?.is_some();
+        approximates.then(|| self.noise()).transpose()
+    }
+
     pub(super) fn noise(&self) -> Result<Noise> {
         match (self.binomial, &self.table, self.gaussian.sigma()?) {
             (Some(k), ..) => Noise::binomial(k),
@@ -80,6 +204,27 @@ pub(super) fn refusal(error: Error) -> anyhow::Error {
         Error::Invalid { .. } => usage(error),
         _ => error.into(),
     }
+}
+
+/// Rounding alone widens a Gaussian of σ = 0.5 by 14 %.
+const MAX_SIGMA_MISMATCH: f64 = 0.15;
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum ScaleName {
+    /// Core-SVP: one sieve in dimension b costs 2^(c·b). The default for names and single instances
+    Newhope,
+    /// It costs b·2^(c·b); Frodo's tables are rated after the reduction
+    Frodo,
+    /// Four attacks in logic gates, as the lattice estimator counts them. The default elsewhere
+    Gates,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum SearchName {
+    /// The least cost over all settings
+    Wide,
+    /// The lattice estimator's own search, which can stop early
+    Reference,
 }
 
 #[derive(Clone, Copy, clap::ValueEnum)]

@@ -1,13 +1,12 @@
-//! The estimate for parameters given on the command line.
+//! Parameters given on the command line.
 
 use anyhow::Result;
-use latkex_estimate::{
-    Decoding, Distribution, Exchange, Failure, Instance, Model, Modulus, Noise, Part,
-};
+use latkex_estimate::{Decoding, Exchange, Failure, Model, Modulus, Noise};
 
-use super::options::{NoiseOptions, refusal};
-use super::report::Report;
-use super::values::{self, Whole};
+use super::distributions::DistributionOptions;
+use super::options::{Scale, refusal};
+use super::subject::Given;
+use super::values::{self, Samples};
 use crate::failure::usage;
 
 #[derive(clap::Args)]
@@ -16,13 +15,15 @@ pub(super) struct OwnArgs {
     #[arg(long, value_parser = values::whole::<u32>)]
     n: Option<u32>,
 
-    /// The modulus, such as 12289, 2^15 or 2^32-1
-    #[arg(long, value_parser = Whole::parse)]
-    q: Option<Whole>,
+    /// The modulus, such as 12289, 2^32-1 or 2^1761
+    #[arg(long, value_parser = values::modulus)]
+    q: Option<Modulus>,
 
-    /// How many equations an attacker sees [default: 2n, or n + 8 with --model frodo]
-    #[arg(long, value_name = "M", value_parser = values::whole::<u32>)]
-    samples: Option<u32>,
+    /// How many equations an attacker sees, or "unlimited"
+    ///
+    /// By default 2n; n + 8 with --model frodo, and unlimited with --model gates.
+    #[arg(long, value_name = "M", value_parser = values::samples)]
+    samples: Option<Samples>,
 
     /// How the key is read, for the failure probability
     ///
@@ -50,64 +51,33 @@ pub(super) struct OwnArgs {
     responder_binomial: Option<u32>,
 }
 
-pub(super) fn report(args: &OwnArgs, options: &NoiseOptions, model: Model) -> Result<Report> {
-    let missing = |flag| {
-        usage(format!(
-            "{flag} is missing: give a scheme's name, or --n, --q and the noise"
-        ))
-    };
-    let n = args.n.ok_or_else(|| missing("--n"))?;
-    let q = args.q.clone().ok_or_else(|| missing("--q"))?;
-    let (noise, nominal_sigma) = (options.noise()?, options.gaussian.sigma()?);
-    let samples = args.samples.unwrap_or(match model {
-        Model::Frodo => n.saturating_add(8),
-        _ => n.saturating_mul(2),
-    });
-
-    let sigma = nominal_sigma.unwrap_or_else(|| noise.sigma());
-    let modulus = q
-        .exact
-        .map_or(Modulus::from_log2(q.size.log2()), Modulus::from);
-    let drawn = Distribution::Gaussian { sigma };
-    let instance =
-        Instance::new(n, modulus, drawn, drawn, Some(samples.into())).map_err(refusal)?;
-    // The attacks see only sigma, so a wrong one would silently rate another scheme.
-    if (sigma / noise.sigma() - 1.0).abs() > MAX_SIGMA_MISMATCH {
-        let real = noise.sigma();
-        return Err(usage(format!(
-            "the noise ({noise}) has a deviation of {real:.3}, \
-             so it does not approximate a Gaussian of sigma {sigma}"
-        )));
-    }
-    let mut part = Part::new(instance, model).map_err(refusal)?;
-    if let Some(decoding) = args.decoding {
-        part = part.with_failure(args.failure(n, &q, &noise, decoding)?);
-    }
-    if model == Model::Frodo && noise.weights().is_some() && nominal_sigma.is_some() {
-        // Frodo counts n·(n̄ + m̄) + n̄·m̄ draws, and the two sides are as equal as they can be.
-        let entries = args.positions.unwrap_or(MATRIX_ENTRIES);
-        let sides = (2.0 * f64::from(entries).sqrt()).ceil() as u32;
-        part = part
-            .with_table(&noise, n * sides + entries)
-            .map_err(refusal)?;
-    }
-    Ok(Report {
-        estimate: latkex_estimate::Estimate::of_part(part, None),
-        simulation: None,
-    })
-}
-
-/// Frodo's 8 × 8.
-const MATRIX_ENTRIES: u32 = 64;
-
-/// Rounding alone widens a Gaussian of σ = 0.5 by 14 %.
-const MAX_SIGMA_MISMATCH: f64 = 0.15;
-
 impl OwnArgs {
-    fn failure(&self, n: u32, q: &Whole, noise: &Noise, decoding: Decoding) -> Result<Failure> {
-        let q = (q.exact.and_then(|q| u64::try_from(q).ok())).ok_or_else(|| {
+    pub(super) fn given(&self, options: &DistributionOptions, scale: Scale) -> Result<Given> {
+        let missing = |flag| {
             usage(format!(
-                "q must be below 2^64 for a failure probability, not {q}"
+                "{flag} is missing: give a scheme's name, or --n, --q and the noise"
+            ))
+        };
+        let n = self.n.ok_or_else(|| missing("--n"))?;
+        let q = self.q.ok_or_else(|| missing("--q"))?;
+        let samples = self.samples.unwrap_or(default_samples(n, scale));
+        let mut given = Given::new(n, q, options.get()?, samples).map_err(refusal)?;
+        if let Some(decoding) = self.decoding {
+            given.failure = Some(self.failure(n, q, options.shared_noise()?, decoding)?);
+        }
+        if let Some(table) = options.approximating_table()? {
+            // Frodo counts n·(n̄ + m̄) + n̄·m̄ draws, and the two sides are as equal as they can be.
+            let entries = self.positions.unwrap_or(MATRIX_ENTRIES);
+            let sides = (2.0 * f64::from(entries).sqrt()).ceil() as u32;
+            given.table = Some((table, n * sides + entries));
+        }
+        Ok(given)
+    }
+
+    fn failure(&self, n: u32, q: Modulus, noise: Noise, decoding: Decoding) -> Result<Failure> {
+        let q = (q.exact().and_then(|q| u64::try_from(q).ok())).ok_or_else(|| {
+            usage(format!(
+                "q must be a whole number below 2^64 for a failure probability, not {q}"
             ))
         })?;
         let responder = match (self.responder_sigma, self.responder_binomial) {
@@ -116,10 +86,22 @@ impl OwnArgs {
             _ => Ok(noise.clone()),
         };
         let responder = responder.map_err(|error| usage(format!("the responder's {error}")))?;
-        let exchange = Exchange::new(n, q, noise.clone(), decoding, self.positions.unwrap_or(n));
+        let exchange = Exchange::new(n, q, noise, decoding, self.positions.unwrap_or(n));
         Ok(exchange
             .map_err(refusal)?
             .with_responder_noise(responder)
             .failure())
     }
 }
+
+/// What a ring gives away, what Frodo does, and what the lattice estimator assumes.
+pub(super) fn default_samples(n: u32, scale: Scale) -> Samples {
+    Samples(match scale {
+        Scale::CoreSvp(Model::Frodo) => Some(u64::from(n) + 8),
+        Scale::CoreSvp(_) => Some(2 * u64::from(n)),
+        Scale::Gates(_) => None,
+    })
+}
+
+/// Frodo's 8 × 8.
+const MATRIX_ENTRIES: u32 = 64;

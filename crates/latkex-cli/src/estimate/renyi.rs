@@ -5,8 +5,8 @@ use latkex_estimate::Noise;
 use latkex_estimate::renyi::{Divergence, best_table};
 use serde_json::json;
 
+use super::layout::facts;
 use super::options::{GaussianOptions, NoiseOptions, refusal};
-use super::report::facts;
 use super::values;
 use crate::failure::usage;
 use crate::output;

@@ -1,217 +1,158 @@
-//! A core-SVP estimate as text or JSON.
+//! One estimate on either scale, as text or JSON.
 
 use anyhow::Result;
-use latkex::catalog::{Entry, Kind};
-use latkex_estimate::{
-    Attack, Attacker, Estimate, Failure, Model, Part, Rating, WEAK_BELOW_BLOCK_SIZE,
-};
+use latkex::catalog::Entry;
+use latkex_estimate::{Estimate, Failure, Instance};
 use serde_json::{Value, json};
 
+use super::gates::GateCount;
+use super::layout::{Fact, facts};
+use super::options::{Scale, refusal};
 use super::simulate::Simulation;
-use crate::output;
-use crate::security::Chance;
+use super::subject::Subject;
+use super::{caveats, core_svp, failures};
+use crate::security::log2_failure;
 
 pub(super) struct Report {
-    pub(super) estimate: Estimate,
+    name: Option<String>,
+    entry: Option<&'static Entry>,
+    secret_is_assumed: bool,
+    figures: Figures,
     pub(super) simulation: Option<Simulation>,
 }
 
-impl Report {
-    pub(super) fn print(&self, json: bool) -> Result<()> {
-        if json {
-            return output::json(&self.json());
-        }
-        for part in self.estimate.parts() {
-            output::line(part_text(part))?;
-        }
-        output::line(facts(self.summary()))
-    }
+enum Figures {
+    CoreSvp(Estimate),
+    Gates(GateCount),
+    Unrated { failure: Failure, why: String },
 }
-
-/// Labelled lines, with the values aligned.
-pub(super) fn facts(facts: Vec<(&str, String)>) -> String {
-    let width = facts
-        .iter()
-        .map(|(label, _)| label.len())
-        .max()
-        .unwrap_or(0);
-    let lines = facts
-        .iter()
-        .map(|(label, value)| format!("{label:width$}  {value}"));
-    lines.collect::<Vec<_>>().join("\n")
-}
-
-pub(super) fn attack_json(attack: Attack) -> Value {
-    attack.to_json()
-}
-
-pub(super) fn model_name(model: Model) -> &'static str {
-    if model == Model::Frodo {
-        "frodo"
-    } else {
-        "newhope"
-    }
-}
-
-const ATTACKERS: [Attacker; 3] = [Attacker::Classical, Attacker::Quantum, Attacker::Plausible];
-
-/// Above this, a failure probability is also given as "once in so many".
-const LOG2_NOTICEABLE: f64 = -30.0;
 
 impl Report {
-    fn json(&self) -> Value {
-        let simulation = self.simulation.as_ref().map(|simulation| {
-            json!({
-                "runs": simulation.runs,
-                "failures": simulation.failures,
-                "rate": simulation.rate(),
-                "interval": [simulation.interval.start(), simulation.interval.end()],
-                "computed_rate": self.estimate.failure().map(|failure| failure.log2().exp2()),
-                "seed": simulation.seed,
-            })
-        });
-        let mut json = self.estimate.to_json();
-        json["simulation"] = simulation.into();
+    pub(super) fn new(subject: Subject, scale: Scale) -> Result<Self> {
+        let figures = match scale {
+            Scale::CoreSvp(model) => core_svp::estimate(&subject, model).map(Figures::CoreSvp),
+            Scale::Gates(search) => GateCount::new(&subject, search).map(Figures::Gates),
+        };
+        Ok(Self {
+            figures: figures.map_err(refusal)?,
+            name: subject.name().map(String::from),
+            entry: subject.entry(),
+            secret_is_assumed: subject.secret_is_assumed(),
+            simulation: None,
+        })
+    }
+
+    /// For a set that has a failure rate, but no level.
+    pub(super) fn unrated(name: &str, failure: Failure, why: String) -> Self {
+        Self {
+            name: Some(name.into()),
+            entry: None,
+            secret_is_assumed: false,
+            figures: Figures::Unrated { failure, why },
+            simulation: None,
+        }
+    }
+
+    pub(super) fn json(&self) -> Value {
+        let mut json = match &self.figures {
+            Figures::CoreSvp(estimate) => estimate.to_json(),
+            Figures::Gates(count) => count.json(),
+            Figures::Unrated { why, .. } => json!({ "unrated": why }),
+        };
+        let (entry, failure) = (self.entry, self.failure());
+        let simulation =
+            (self.simulation.as_ref()).map(|it| failures::simulation_json(it, failure));
+        for (name, value) in [
+            ("name", self.name.as_deref().into()),
+            ("log2_failure", failure.and_then(log2_failure).into()),
+            ("broken", entry.map(Entry::is_broken).into()),
+            ("nist_category", entry.and_then(Entry::nist_category).into()),
+            ("warning", entry.and_then(Entry::warning).into()),
+            ("simulation", simulation.into()),
+            (
+                "upper_bound",
+                self.instances()
+                    .iter()
+                    .any(Instance::admits_hybrid_attacks)
+                    .into(),
+            ),
+            ("secret_assumed", self.secret_is_assumed.into()),
+            ("notes", caveats::notes(self.caveats()).into()),
+        ] {
+            json[name] = value;
+        }
         json
     }
 
-    fn summary(&self) -> Vec<(&'static str, String)> {
-        let mut facts = Vec::new();
-        match self.estimate.rating() {
-            Some(security) => facts.extend(self.security_facts(security)),
-            None => facts.push(("Security", "no lattice problem to rate".into())),
-        }
-        if let Some(category) = self.estimate.entry().and_then(Entry::nist_category) {
-            facts.push(("NIST category", category.to_string()));
-        }
-        match self.estimate.failure() {
-            Some(failure) => facts.push(("Failure", failure_text(failure))),
-            None if self.estimate.entry().is_none() => {
-                facts.push(("Failure", "needs --decoding".into()))
+    pub(super) fn text(&self) -> String {
+        let (mut blocks, mut lines) = match &self.figures {
+            Figures::CoreSvp(estimate) => (core_svp::tables(estimate), core_svp::facts(estimate)),
+            Figures::Gates(count) => (count.tables(), count.facts()),
+            Figures::Unrated { why, .. } => {
+                (Vec::new(), vec![("Security", format!("no level: {why}"))])
             }
-            None => {}
+        };
+        if let (Some(spec), None) = (&self.name, self.entry) {
+            blocks.insert(0, spec.clone());
+        }
+        if lines.is_empty() {
+            lines.push(("Security", "no lattice problem to rate".into()));
+        }
+        let (entry, failure) = (self.entry, self.failure());
+        if entry.is_some_and(Entry::is_broken) {
+            lines.insert(
+                0,
+                (
+                    "Broken",
+                    "a published attack defeats it, whatever the level below".into(),
+                ),
+            );
+        }
+        lines.extend(self.caveats());
+        if let Some(category) = entry.and_then(Entry::nist_category) {
+            lines.push(("NIST category", category.to_string()));
+        }
+        match (failure, &self.figures) {
+            (Some(failure), _) => lines.push(("Failure", failures::failure_text(failure))),
+            (None, Figures::CoreSvp(_)) if entry.is_none() => {
+                lines.push(("Failure", "needs --decoding".into()))
+            }
+            _ => {}
         }
         if let Some(simulation) = &self.simulation {
-            facts.extend(self.simulation_facts(simulation));
+            lines.extend(failures::simulation_facts(simulation, failure));
         }
-        facts.extend(
-            self.estimate
-                .entry()
+        lines.extend(
+            entry
                 .and_then(Entry::warning)
                 .map(|text| ("Warning", text.into())),
         );
-        facts
+        blocks.push(facts(lines));
+        blocks.join("\n")
     }
 
-    fn security_facts(&self, security: Rating) -> Vec<(&'static str, String)> {
-        let (classical, quantum) = (security.classical_bits(), security.quantum_bits());
-        let mut level = format!("{classical} bits classical, {quantum} quantum");
-        if let Some(bits) = security.capping_key_bits() {
-            level += &format!(", capped by a key of {bits} bits");
-        }
-        let mut facts = vec![("Security", level)];
-        if let [weakest, _, ..] = self.estimate.parts() {
-            facts.extend(
-                weakest
-                    .entry()
-                    .map(|entry| ("Weakest part", entry.name().into())),
-            );
-        }
-        if security.is_weak() {
-            let why = "which is below the model's range; the real cost may be lower";
-            facts.push((
-                "Weak",
-                format!("block size under {WEAK_BELOW_BLOCK_SIZE}, {why}"),
-            ));
-        }
-        let model = model_name(self.estimate.model());
-        let caveat = "conservative, and not NIST's categories";
-        facts.push(("Scale", format!("core-SVP ({model} model): {caveat}")));
-        facts
+    fn caveats(&self) -> Vec<Fact> {
+        let in_gates = matches!(self.figures, Figures::Gates(_));
+        caveats::of(&self.instances(), self.secret_is_assumed, in_gates)
     }
 
-    fn simulation_facts(&self, simulation: &Simulation) -> Vec<(&'static str, String)> {
-        let Simulation {
-            runs,
-            failures,
-            interval,
-            seed,
-        } = simulation;
-        let (rate, low, high) = (simulation.rate(), interval.start(), interval.end());
-        let mut facts = vec![
-            (
-                "Simulated",
-                format!("{failures} of {runs} runs failed (seed {seed})"),
-            ),
-            (
-                "Observed rate",
-                format!("{rate:.2e}; 95% interval {low:.2e} to {high:.2e}"),
-            ),
-        ];
-        if let Some(computed) = self.estimate.failure().map(|failure| failure.log2().exp2()) {
-            let verdict = if interval.contains(&computed) {
-                "inside the interval"
-            } else {
-                "outside the interval (by chance alone, one simulation in 20 misses)"
-            };
-            facts.push(("Computed rate", format!("{computed:.2e}, {verdict}")));
+    fn instances(&self) -> Vec<Instance> {
+        match &self.figures {
+            Figures::CoreSvp(estimate) => estimate
+                .parts()
+                .iter()
+                .map(|part| part.instance())
+                .collect(),
+            Figures::Gates(count) => count.instances(),
+            Figures::Unrated { .. } => Vec::new(),
         }
-        facts
-    }
-}
-
-fn part_text(part: &Part) -> String {
-    let instance = part.instance();
-    let (n, q, sigma) = (instance.n(), instance.q(), instance.error_sigma());
-    let samples = instance
-        .samples()
-        .map_or("unlimited".into(), |m| m.to_string());
-    let mut text = (part.entry()).map_or_else(String::new, |entry| format!("{}: ", entry.name()));
-    text += &format!("n = {n}, q = {q}, sigma = {sigma:.3}, {samples} samples");
-    if part
-        .entry()
-        .is_some_and(|entry| entry.kind() == Kind::Signature)
-    {
-        text += " (key recovery only, not forgery)";
     }
 
-    let mut rows = Vec::new();
-    for (name, attack) in [
-        ("primal", part.attacks().primal()),
-        ("dual", part.attacks().dual()),
-    ] {
-        let bits = ATTACKERS.map(|attacker| attack.bits(attacker));
-        let whole = |bits: f64| (bits as u32).to_string();
-        let settings = [
-            name.into(),
-            attack.samples().to_string(),
-            attack.block_size().to_string(),
-        ];
-        rows.push([settings, bits.map(whole)].concat());
-        let reduced: Option<Vec<_>> = bits
-            .iter()
-            .map(|&bits| part.post_reduction(bits).map(whole))
-            .collect();
-        let label = ["  post-reduction", "", ""].map(String::from);
-        rows.extend(reduced.map(|reduced| [label.into(), reduced].concat()));
-    }
-    let headings = ["attack", ">m", ">b", ">classical", ">quantum", ">plausible"];
-    format!("{text}\n\n{}\n", output::table(&headings, rows))
-}
-
-fn failure_text(failure: Failure) -> String {
-    match failure {
-        Failure::Never => "never: even the worst noise is tolerated".into(),
-        Failure::About(log2) if log2 > LOG2_NOTICEABLE => {
-            let runs = (-log2).exp2();
-            let third_digit = 10f64.powf(runs.log10().floor() - 2.0);
-            let rounded = (runs / third_digit).round() * third_digit;
-            let decimals = usize::from(runs < 10.0);
-            format!("{}, or once in {rounded:.decimals$}", Chance(failure))
+    fn failure(&self) -> Option<Failure> {
+        match &self.figures {
+            Figures::CoreSvp(estimate) => estimate.failure(),
+            Figures::Gates(count) => count.failure,
+            Figures::Unrated { failure, .. } => Some(*failure),
         }
-        _ if failure.log2() >= 0.0 => {
-            format!("{}: the parties will often disagree", Chance(failure))
-        }
-        _ => Chance(failure).to_string(),
     }
 }

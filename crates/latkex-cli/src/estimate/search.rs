@@ -5,8 +5,8 @@ use latkex_estimate::search::{Family, Found, Goal};
 use latkex_estimate::{Attacker, Error, Model, Rating};
 use serde_json::{Value, json};
 
+use super::layout::{facts, model_name};
 use super::options::{ModelOption, refusal};
-use super::report::{facts, model_name};
 use super::values;
 use crate::output;
 use crate::security::{Chance, log2_failure};
