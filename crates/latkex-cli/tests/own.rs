@@ -3,7 +3,7 @@
 mod common;
 
 use common::{Run, latkex};
-use serde_json::Value;
+use serde_json::{Value, json};
 
 fn run(line: &str) -> common::Ran {
     latkex(line.split(' ')).run()
@@ -149,4 +149,48 @@ fn a_set_that_fails_often_is_no_fault() {
         expected > 30.0 && result["disagreements"].as_u64() > Some(0),
         "{result}"
     );
+}
+
+#[test]
+fn what_the_search_finds_runs_with_the_same_figures() {
+    let sets =
+        run("estimate search --security 100 --attacker classical --failure 1e-9 --json").json();
+    for (set, seed_bytes) in sets.as_array().unwrap().iter().zip([32, 16]) {
+        let result = compare(set["spec"].as_str().unwrap(), 3);
+        let bytes = [0, 1].map(|index| set["message_bytes"][index].as_u64().unwrap());
+        assert_eq!(
+            result["message_bytes"],
+            json!([bytes[0] + seed_bytes, bytes[1]])
+        );
+        for field in ["log2_failure", "key_bits"] {
+            assert_eq!(result[field], set[field], "{set}");
+        }
+        assert!(result["lattice_classical_bits"].as_u64() >= Some(100));
+    }
+    assert!(sets[1]["drop"].as_u64() > Some(0));
+}
+
+#[test]
+fn sets_that_fail_often_do_so_at_the_computed_rate() {
+    for spec in [
+        "frodo16:n=64,q=2^10,noise=binomial:4,bits=2",
+        "frodo16:n=64,q=2^12,noise=binomial:2,bits=3,drop=4,rows=2,columns=3",
+        "frodo16:n=32,q=2^11,noise=binomial:2,bits=2,drop=4",
+        "frodo16:n=50,q=2^20,noise=table:1:1,bits=4,drop=11,rows=5,columns=3",
+        "newhope:n=64,q=769,noise=binomial:16",
+    ] {
+        let report = run(&format!(
+            "estimate --own {spec} --simulate 40000 --seed 1 --json"
+        ))
+        .json();
+        let [failures, rate] =
+            ["failures", "computed_rate"].map(|name| report["simulation"][name].as_f64().unwrap());
+        // The computed rate counts a run once for each wrong entry, so it is a little high.
+        let (expected, margin) = (40_000.0 * rate, 4.0 * (40_000.0 * rate).sqrt());
+        assert!(expected > 100.0, "{spec}: {expected}");
+        assert!(
+            (0.9 * expected - margin..expected + margin).contains(&failures),
+            "{spec}: {failures}, not {expected}"
+        );
+    }
 }

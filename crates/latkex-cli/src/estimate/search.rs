@@ -42,6 +42,18 @@ pub(super) struct SearchArgs {
     #[arg(long, value_enum, ignore_case = true)]
     family: Option<FamilyName>,
 
+    /// Frodo: the most low bits of each entry that may go unsent [default: as many as the failure bound allows]
+    #[arg(long, value_name = "BITS", value_parser = values::whole::<u32>)]
+    max_drop: Option<u32>,
+
+    /// Frodo: the rows of the shared matrix, which size the reply [default: for the fewest bytes]
+    #[arg(long, value_name = "N", value_parser = values::whole::<u32>)]
+    rows: Option<u32>,
+
+    /// Frodo: its columns, which size the first message [default: for the fewest bytes]
+    #[arg(long, value_name = "N", value_parser = values::whole::<u32>)]
+    columns: Option<u32>,
+
     #[command(flatten)]
     model: ModelOption,
 
@@ -53,6 +65,8 @@ pub(super) struct SearchArgs {
 pub(super) fn run(args: SearchArgs) -> Result<()> {
     let (attacker, model) = (args.attacker.get(), args.model.get());
     let goal = Goal::new(attacker, args.security, args.failure, args.key_bits).map_err(refusal)?;
+    let goal = goal.with_truncation(args.max_drop.unwrap_or(u32::MAX));
+    let goal = goal.with_sides(args.columns, args.rows).map_err(refusal)?;
     let both = vec![FamilyName::Newhope, FamilyName::Frodo];
     let families = args.family.map_or(both, |family| vec![family]);
 
@@ -153,11 +167,13 @@ fn json(family: &str, found: &Found, model: Model) -> Value {
         "table": found.noise().weights(),
         "decoding": values::decoding_name(found.decoding()),
         "matrix": found.matrix(),
+        "drop": found.dropped_bits(),
         "key_bits": found.key_bits(),
         "message_bytes": found.message_bytes(),
         "primal": found.attacks().primal().to_json(),
         "dual": found.attacks().dual().to_json(),
         "log2_failure": log2_failure(found.failure()),
+        "spec": spec(found),
         "command": command(found, model),
     })
 }
@@ -173,6 +189,14 @@ fn text(family: &str, found: &Found, model: Model) -> String {
     if let Some([columns, rows]) = found.matrix() {
         key += &format!(" of {columns} x {rows} entries");
     }
+    let dropped = match found.dropped_bits() {
+        0 => String::new(),
+        bits => format!(
+            "; of each entry's {} bits, {} are sent",
+            q.ilog2(),
+            q.ilog2() - bits
+        ),
+    };
     let [classical, quantum, plausible] =
         [Attacker::Classical, Attacker::Quantum, Attacker::Plausible]
             .map(|attacker| found.attacks().bits(attacker) as u32);
@@ -180,7 +204,10 @@ fn text(family: &str, found: &Found, model: Model) -> String {
         ("Family", family.into()),
         (
             "Bytes",
-            format!("{first} + {second} = {}, without the seed", first + second),
+            format!(
+                "{first} + {second} = {}, without the seed{dropped}",
+                first + second
+            ),
         ),
         (
             "Parameters",
@@ -192,26 +219,55 @@ fn text(family: &str, found: &Found, model: Model) -> String {
             format!("{classical} bits classical, {quantum} quantum, {plausible} plausible"),
         ),
         ("Failure", Chance(found.failure()).to_string()),
+        ("Run it", format!("latkex compare --own {}", spec(found))),
         ("Details", command(found, model)),
     ])
 }
 
+/// The set as `--own` takes it.
+fn spec(found: &Found) -> String {
+    let (n, q, drop) = (found.n(), found.q(), found.dropped_bits());
+    match found.matrix() {
+        Some([columns, rows]) => format!(
+            "frodo16:n={n},q={q},noise=gaussian:{},bits={},rows={rows},columns={columns},drop={drop}",
+            found.sigma(),
+            found.key_bits() / (columns * rows),
+        ),
+        None => {
+            let noise = found.noise().to_string().replace(' ', ":");
+            format!(
+                "newhope:n={n},q={q},noise={noise},group={}",
+                n / found.key_bits()
+            )
+        }
+    }
+}
+
 /// The command that estimates this set afresh.
 fn command(found: &Found, model: Model) -> String {
+    // Only a SPEC can say that bits are dropped.
+    let arguments = match found.dropped_bits() {
+        0 => flags(found),
+        _ => format!("--own {}", spec(found)),
+    };
+    match model == Model::default() {
+        true => format!("latkex estimate {arguments}"),
+        false => format!("latkex estimate {arguments} --model {}", model_name(model)),
+    }
+}
+
+fn flags(found: &Found) -> String {
     let (n, q, noise) = (found.n(), found.q(), found.noise());
     let decoding = values::decoding_name(found.decoding());
     // A table and a binomial are displayed as their options are typed.
-    let mut command = format!("latkex estimate --n {n} --q {q} --{noise} --decoding {decoding}");
-    command += &match found.matrix() {
-        Some([columns, rows]) => {
-            let (sigma, samples, positions) =
-                (found.sigma(), n + columns.max(rows), columns * rows);
-            format!(" --sigma {sigma} --samples {samples} --positions {positions}")
+    let flags = format!("--n {n} --q {q} --{noise} --decoding {decoding}");
+    flags
+        + &match found.matrix() {
+            Some([columns, rows]) => {
+                let (sigma, samples, positions) =
+                    (found.sigma(), n + columns.max(rows), columns * rows);
+                format!(" --sigma {sigma} --samples {samples} --positions {positions}")
+            }
+            None => format!(" --samples {}", 2 * n),
         }
-        None => format!(" --samples {}", 2 * n),
-    };
-    if model != Model::default() {
-        command += &format!(" --model {}", model_name(model));
-    }
-    command
 }

@@ -58,10 +58,6 @@ impl OwnSet {
         self.scheme.kernels()
     }
 
-    pub(crate) fn modulus(&self) -> u64 {
-        self.q
-    }
-
     pub(crate) fn noise(&self) -> &Noise {
         &self.noise.drawn
     }
