@@ -8,14 +8,15 @@ need_apt valgrind libclang-dev pkg-config
 
 cd checks
 cargo build --release --bin timing
+untested=()
 for backend in avx512 avx2-vaes; do
     if [[ $(LATKEX_BACKEND=$backend target/release/timing backend) == "$backend" ]]; then
         LATKEX_BACKEND=$backend target/release/timing "${1:-20}"
     else
-        missing+=" $backend"
+        untested+=("$backend")
     fi
 done
-if [[ -v missing ]]; then
-    echo "NOT TESTED, since this CPU cannot run them:$missing" >&2
+if ((${#untested[@]})); then
+    echo "NOT TESTED, since this CPU cannot run them: ${untested[*]}" >&2
     exit 1
 fi
