@@ -28,6 +28,7 @@ mod tls;
 #[cfg(feature = "fuzzing")]
 pub mod fuzzing {
     pub use crate::encrypt::fuzz::*;
+    pub use crate::estimate::fuzz as batch_file;
     pub use crate::kat::fuzz as vector_file;
     pub use crate::tls::fuzz as tls_probe;
 
