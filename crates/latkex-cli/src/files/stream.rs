@@ -10,10 +10,14 @@ use super::draft::{Access, Draft};
 use super::place::is_stream;
 use super::write::{cannot_write, open_stream, spare_key};
 
+/// The disk gets this much at a time while we work, so that the last flush has little to wait for.
+const STRIDE: u64 = 4 << 20;
+
 /// An output that, if it is a file, appears only when it is finished.
 pub(crate) struct Output {
     path: PathBuf,
     destination: Destination,
+    written: u64,
 }
 
 enum Destination {
@@ -32,6 +36,7 @@ impl Output {
         Ok(Self {
             path: path.into(),
             destination: destination.with_context(|| cannot_write(path))?,
+            written: 0,
         })
     }
 
@@ -61,10 +66,27 @@ impl Output {
 
 impl Write for Output {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        self.file().write(bytes)
+        let (len, before) = (self.file().write(bytes)?, self.written);
+        self.written += len as u64;
+        if let Destination::File(draft) = &self.destination
+            && self.written / STRIDE > before / STRIDE
+        {
+            start_flushing(&draft.file, before / STRIDE * STRIDE);
+        }
+        Ok(len)
     }
 
     fn flush(&mut self) -> io::Result<()> {
         Ok(())
     }
 }
+
+/// Linux starts to write the pages that it is told it need not keep.
+#[cfg(target_os = "linux")]
+fn start_flushing(file: &File, offset: u64) {
+    use rustix::fs::{Advice, fadvise};
+    let _ = fadvise(file, offset, STRIDE.try_into().ok(), Advice::DontNeed);
+}
+
+#[cfg(not(target_os = "linux"))]
+fn start_flushing(_: &File, _: u64) {}
