@@ -1,17 +1,17 @@
 //! ML-DSA (FIPS 204), for Peikert's exchange.
 
 use super::parameter_sets;
-use crate::schemes::ml_dsa::MlDsa;
+use crate::schemes::ml_dsa;
 
 parameter_sets! {
     pub(crate) MlDsa65: signature {
-        scheme: MlDsa<ml_dsa::MlDsa65>,
+        scheme: ml_dsa::Category3,
         name: "ml-dsa-65",
         category: Some(3),
     }
 
     pub(crate) MlDsa87: signature {
-        scheme: MlDsa<ml_dsa::MlDsa87>,
+        scheme: ml_dsa::Category5,
         name: "ml-dsa-87",
         category: Some(5),
     }
