@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
-# The optimised code: no branch, address or division depends on a secret, no secret stays in freed
-# memory, and each step keeps to its stack and heap. SECURITY.md has the method.
+# The optimised code: no branch, address or division depends on a secret, and no secret stays in
+# freed memory. SECURITY.md has the method.
 set -euo pipefail
 source .ci/lib.sh
 need_apt valgrind libclang-dev pkg-config binutils
@@ -13,7 +13,10 @@ taint() {
     valgrind --quiet --leak-check=no --num-callers=30 --suppressions=libraries.supp "$@"
 }
 
-cargo run --release --bin memory
+# runs_graviola BACKEND SCHEME: one of that library's known branches is seen, and let through.
+runs_graviola() {
+    [[ $(LATKEX_BACKEND=$1 taint --show-error-list=yes "$program" "$2" 2>&1) == *used_suppression*graviola* ]]
+}
 
 program=target/release/taint
 for level in 3 s; do
@@ -22,6 +25,12 @@ for level in 3 s; do
     for fault in branch index leftover; do
         report=$(taint "$program" "planted-$fault" 2>/dev/null || true)
         [[ $report == *"faulty: [\"planted-$fault\"]" ]] || { echo "missed the planted $fault" && exit 1; }
+    done
+    for curve in x25519 p256 mlkem1024-p384; do
+        if ! runs_graviola avx2 $curve || runs_graviola portable $curve; then
+            echo "$curve did not take the library that it should" >&2
+            exit 1
+        fi
     done
     LATKEX_BACKEND=portable taint "$program" &
     portable=$!

@@ -8,7 +8,6 @@ use std::alloc::{GlobalAlloc, Layout, System};
 use std::convert::Infallible;
 use std::hint::black_box;
 use std::process::ExitCode;
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use chacha20::ChaCha20Rng;
 use crabgrind::memcheck::{self, MemState};
@@ -54,8 +53,6 @@ fn main() -> ExitCode {
 }
 
 fn run(entry: &Entry, rng: &mut Tainted) {
-    // That library frees public values which it derived from the seed, and which so look secret.
-    INSPECTING.store(!entry.name().contains("ml-dsa"), Relaxed);
     let mut report = entry
         .trial(rng)
         .and_then(|mut trial| trial.run(rng, || ()))
@@ -133,8 +130,6 @@ fn holds_secret(at: *const u8, len: usize) -> bool {
 /// Hands out zeros, so that whatever is undefined when a block is freed came from a secret.
 struct Inspector;
 
-static INSPECTING: AtomicBool = AtomicBool::new(true);
-
 #[global_allocator]
 static ALLOCATOR: Inspector = Inspector;
 
@@ -146,7 +141,7 @@ unsafe impl GlobalAlloc for Inspector {
     }
 
     unsafe fn dealloc(&self, block: *mut u8, layout: Layout) {
-        if INSPECTING.load(Relaxed) && holds_secret(block, layout.size()) {
+        if holds_secret(block, layout.size()) {
             // Raises a Memcheck error, with the stack of whoever freed it.
             let _ = memcheck::check_mem_defined(block.cast_const().cast(), layout.size());
         }
