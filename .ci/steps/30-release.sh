@@ -4,3 +4,4 @@ set -euo pipefail
 
 cargo build --locked --release --workspace
 cargo run --release -- compare
+target/release/latkex compare --all
