@@ -1,61 +1,41 @@
-//! 64-bit Arm. It has no kernels of its own yet, so `cpu` hands out no [`Neon`].
+//! 64-bit Arm with NEON.
+//!
+//! This folder is compiled only for targets that have NEON throughout, so its intrinsics need no
+//! check. The AES and dot-product instructions each need their token. Tokens exist only on a
+//! little-endian CPU, where a register is laid out as an array of its lanes.
 
-use alloc::boxed::Box;
-
-use super::portable::lanes::Array;
-use crate::cpu::Portable;
-use crate::cpu::native::Neon;
-use crate::layout::Layout;
-use crate::simd::frodo::{Aes, Counter, Products, Rows};
-use crate::simd::keccak::{Batch, Keccak, Permute, States};
-use crate::simd::{LANES, Simd};
-
-impl Simd for Neon {
-    type Vector = Array;
-
-    fn run<R>(self, kernel: impl FnOnce() -> R) -> R {
-        kernel()
-    }
-
-    fn splat(self, value: i16) -> Array {
-        Portable.splat(value)
-    }
-
-    fn load(self, values: &[i16; LANES]) -> Array {
-        Portable.load(values)
-    }
-
-    fn load_bytes(self, bytes: &[u8; 2 * LANES]) -> Array {
-        Portable.load_bytes(bytes)
-    }
-
-    fn unpack(self, layout: Layout, window: &[u8; 2 * LANES]) -> Array {
-        Portable.unpack(layout, window)
-    }
+/// Repeats a block with `$name` a constant for each listed value, as `asm!` needs its operands.
+macro_rules! unrolled {
+    ($name:ident in [$($value:literal)*] $body:block) => {$({
+        const $name: usize = $value;
+        $body
+    })*};
 }
 
-impl Permute<1> for Neon {
-    fn permute(self, state: &mut States<1>) {
-        Portable.permute(state);
-    }
+mod aes;
+mod blocks;
+mod keccak;
+mod lanes;
+mod products;
+
+use core::arch::aarch64::*;
+
+/// Integers, registers and arrays of them: no padding, and any bits are a value.
+trait Plain: Copy {}
+
+macro_rules! plain {
+    ($($type:ty),*) => {$(impl Plain for $type {})*};
 }
 
-impl Keccak for Neon {
-    const LANES: usize = 1;
+plain!(u8, i8, i16, u16, u32, i64, u64, u128);
+plain!(uint8x16_t, int8x16_t, uint16x8_t, int16x8_t);
+plain!(uint32x4_t, int32x4_t, uint64x2_t, int64x2_t);
+impl<T: Plain, const N: usize> Plain for [T; N] {}
 
-    fn run_batch(self, batch: impl Batch) {
-        batch.run::<1>(self);
-    }
+/// The same bits as another type. This is also how registers are loaded and stored.
+#[inline(always)]
+fn cast<From: Plain, To: Plain>(value: From) -> To {
+    const { assert!(size_of::<From>() == size_of::<To>()) };
+    // SAFETY: the sizes are equal, and both types are plain.
+    unsafe { core::mem::transmute_copy(&value) }
 }
-
-impl Aes for Neon {
-    fn aes_rows(self, key: &[u8; 16], n: usize) -> Box<dyn Rows> {
-        Portable.aes_rows(key, n)
-    }
-
-    fn aes_counter(self, key: &[u8; 32]) -> Box<dyn Counter> {
-        Portable.aes_counter(key)
-    }
-}
-
-impl Products for Neon {}
