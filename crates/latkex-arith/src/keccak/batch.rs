@@ -49,6 +49,7 @@ impl<'a> Job<'a> {
     }
 
     /// Bytes in and out, as a measure of the work that is left.
+    #[allow(dead_code, reason = "only some kinds of CPU have a choice of widths")]
     fn len(&self) -> usize {
         self.output.len() + self.input.map_or(0, |[a, b]| a.len() + b.len())
     }

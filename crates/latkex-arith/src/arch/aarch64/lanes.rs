@@ -252,7 +252,7 @@ impl Vector for Halves {
 fn transpose_quarter(mut rows: [int16x8_t; 8]) -> [int16x8_t; 8] {
     unrolled!(SIZE in [1 2 4] {
         unrolled!(PAIR in [0 1 2 3] {
-            let top = 2 * PAIR - PAIR % SIZE;
+            let top = 2 * PAIR - (PAIR & (SIZE - 1));
             let (a, b) = (rows[top], rows[top + SIZE]);
             // SAFETY: the target has NEON.
             [rows[top], rows[top + SIZE]] = unsafe {

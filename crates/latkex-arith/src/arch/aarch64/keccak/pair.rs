@@ -61,8 +61,8 @@ impl Pair {
     pub(super) fn load(states: &States<4>) -> Self {
         let zero = cast(0u128);
         let mut a = [zero; 25];
-        for i in 0..25 {
-            a[i] = cast::<_, [uint64x2_t; 2]>(states.0[i])[0];
+        for (a, &word) in a.iter_mut().zip(&states.0) {
+            *a = cast::<_, [uint64x2_t; 2]>(word)[0];
         }
         Self {
             a,
