@@ -5,8 +5,8 @@ cd "$(dirname "$0")/../.."
 export LATKEX_VECTORS=${LATKEX_VECTORS:-$PWD/../shared/vectors} CARGO_INCREMENTAL=0
 source interop/portable/lib.sh
 
-need_apt qemu-user gcc-aarch64-linux-gnu libc6-dev-arm64-cross gcc-powerpc-linux-gnu libc6-dev-powerpc-cross
-export CARGO_TARGET_AARCH64_UNKNOWN_LINUX_GNU_LINKER=aarch64-linux-gnu-gcc
+need_arm
+need_apt gcc-powerpc-linux-gnu libc6-dev-powerpc-cross
 export CARGO_TARGET_POWERPC_UNKNOWN_LINUX_GNU_LINKER=powerpc-linux-gnu-gcc
 
 # Starting from the workspace's lock file gives the same versions.

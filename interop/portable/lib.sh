@@ -18,10 +18,16 @@ old_cargo_with_std() {
     RUSTC_BOOTSTRAP=1 old_cargo "-Zbuild-std=$1" "${@:2}"
 }
 
+# need_arm: installs what builds and runs programs for 64-bit Arm.
+need_arm() {
+    need_apt qemu-user gcc-aarch64-linux-gnu libc6-dev-arm64-cross
+    export CARGO_TARGET_AARCH64_UNKNOWN_LINUX_GNU_LINKER=aarch64-linux-gnu-gcc
+}
+
 # Frodo is slow under an emulator, so each of its sets gives one vector unless ALL_VECTORS is set.
 vectors() {
     local file
-    for file in "$LATKEX_VECTORS"/*.jsonl; do
+    for file in "$LATKEX_VECTORS"/{,hybrids/}*.jsonl; do
         if [[ ${file##*/} == *frodo*.jsonl && -z ${ALL_VECTORS:-} ]]; then
             tail -n1 "$file"
         else
@@ -36,8 +42,10 @@ check_vectors() {
         echo "skipped the vectors: LATKEX_VECTORS is not set"
         return
     fi
-    vectors >"$OUT/vectors.jsonl"
-    "$@" kat "$OUT/vectors.jsonl"
+    local chosen=$OUT/vectors.$BASHPID.jsonl
+    vectors >"$chosen"
+    "$@" kat "$chosen"
+    rm "$chosen"
     local said
     if said=$("$@" kat <(grep -m1 decaps "$LATKEX_VECTORS/x-wing.jsonl" |
         sed -E 's/("ss":")[0-9a-f]{8}/\100000000/') 2>&1) || [[ $said != *mismatch* ]]; then

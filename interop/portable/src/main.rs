@@ -1,9 +1,15 @@
-//! `portable digests` prints a hash of a seeded run of each scheme, which must be the same on
-//! every CPU. `portable kat FILE…` checks vectors with the code of `latkex kat`.
+//! What is run under an emulator.
+//!
+//! - `portable backend` names the kernels that this CPU gets.
+//! - `portable digests` prints a hash of a seeded run of each scheme, the same on every CPU.
+//! - `portable kat FILE…` checks vectors with the code of `latkex kat`.
+//! - `portable secrets SCHEME DIGIT [leak]` is traced to see that secrets steer no branch.
 
 #[expect(dead_code, reason = "nothing here answers vectors")]
 #[path = "../../../crates/latkex-cli/src/kat/vector.rs"]
 mod vector;
+
+mod secrets;
 
 use anyhow::{Context, Result, bail, ensure};
 use chacha20::ChaCha8Rng;
@@ -12,6 +18,13 @@ use latkex::catalog::{AnyExchange, Entry, Kind};
 use latkex::keyfile::{AnyKey, KeyFile};
 use latkex::rand_core::SeedableRng;
 use sha2::{Digest, Sha256};
+
+// `vector` takes these two from the program.
+mod output {
+    pub fn joined(items: impl IntoIterator<Item = String>, separator: &str) -> String {
+        Vec::from_iter(items).join(separator)
+    }
+}
 
 mod schemes {
     use latkex::catalog::{self, Entry};
@@ -22,14 +35,21 @@ mod schemes {
 }
 
 fn main() -> Result<()> {
-    match &std::env::args().skip(1).collect::<Vec<_>>()[..] {
-        [command] if command == "digests" => digests(),
-        [command, files @ ..] if command == "kat" => kat(files),
-        _ => bail!("usage: portable digests | portable kat FILE…"),
+    let arguments: Vec<_> = std::env::args().skip(1).collect();
+    match arguments.iter().map(String::as_str).collect::<Vec<_>>()[..] {
+        ["backend"] => {
+            println!("{}", latkex_arith::backend::Backend::active().name());
+            Ok(())
+        }
+        ["digests"] => digests(),
+        ["kat", ref files @ ..] => kat(files),
+        ["secrets", scheme, digit] => secrets::exchange(scheme, digit.parse()?, false),
+        ["secrets", scheme, digit, "leak"] => secrets::exchange(scheme, digit.parse()?, true),
+        _ => bail!("usage: portable backend | digests | kat FILE… | secrets SCHEME DIGIT [leak]"),
     }
 }
 
-fn kat(files: &[String]) -> Result<()> {
+fn kat(files: &[&str]) -> Result<()> {
     let mut count = 0;
     for file in files {
         for (number, line) in (1..).zip(std::fs::read_to_string(file)?.lines()) {
