@@ -20,7 +20,8 @@ use super::timing::HANDSHAKE;
 pub(super) struct Connection {
     stream: TcpStream,
     protocol: &'static Entry,
-    call: Call,
+    /// Boxed, since a task keeps room for each place that a connection is moved to.
+    call: Box<Call>,
     /// The answer to the last frame, until it is sent.
     answer: Vec<u8>,
 }
@@ -58,6 +59,7 @@ impl Connection {
         }
         let stream = without_delay(stream.context("cannot connect")?);
         let (protocol, call, answer) = keyring.dial(pair)?;
+        let call = call.into();
         Ok(Self {
             stream,
             protocol,
@@ -124,7 +126,13 @@ impl Stranger {
             let (Some(key), Some(peer)) = (response.key, call.peer()) else {
                 bail!("the exchange gave no key");
             };
-            Ok((call, response.frame, Pair { own, peer }, key, began))
+            Ok((
+                Box::new(call),
+                response.frame,
+                Pair { own, peer },
+                key,
+                began,
+            ))
         });
         match exchange.await {
             Ok((call, answer, pair, key, began)) => {

@@ -3,10 +3,11 @@
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
+use std::sync::{LazyLock, mpsc};
+use std::thread;
 
 use anyhow::{Result, ensure};
-use tokio::sync::watch;
-use tokio::task::spawn_blocking;
+use tokio::sync::{oneshot, watch};
 
 use super::driver::Driver;
 use super::ledger::Ledger;
@@ -101,7 +102,7 @@ impl Keeper {
             let records: Vec<_> = current.chain(records).collect();
             anyhow::Ok((config::warnings(&plan), plan, aliases, records))
         };
-        let (warnings, plan, aliases, records) = spawn_blocking(read).await??;
+        let (warnings, plan, aliases, records) = in_background(read).await??;
 
         let before = self.listen.address();
         self.listen.move_to(plan.listen.as_ref()).await?;
@@ -128,7 +129,7 @@ impl Keeper {
                 ledger.write(records);
                 ledger
             };
-            self.ledger = spawn_blocking(write).await.ok();
+            self.ledger = in_background(write).await.ok();
         }
     }
 
@@ -142,6 +143,21 @@ impl Keeper {
                 folders.push(folder.to_owned());
             }
         }
-        let _ = spawn_blocking(move || folders.iter().for_each(|folder| sink::sweep(folder))).await;
+        let _ = in_background(move || folders.iter().for_each(|folder| sink::sweep(folder))).await;
     }
+}
+
+/// Always on the same thread. The allocator keeps freed memory by thread, and parsing a large
+/// config takes tens of MiB, which a pool would come to hold many times over.
+async fn in_background<T: Send + 'static>(job: impl FnOnce() -> T + Send + 'static) -> Result<T> {
+    type Job = Box<dyn FnOnce() + Send>;
+    static JOBS: LazyLock<mpsc::Sender<Job>> = LazyLock::new(|| {
+        let (jobs, queue) = mpsc::channel::<Job>();
+        thread::spawn(|| queue.into_iter().for_each(|job| job()));
+        jobs
+    });
+    let (answer, answered) = oneshot::channel();
+    // If the thread has gone, the answer's end is dropped, which is reported.
+    let _ = JOBS.send(Box::new(move || _ = answer.send(job())));
+    Ok(answered.await?)
 }
