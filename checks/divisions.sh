@@ -10,6 +10,8 @@ exempt=(
     '^<+core::(slice|iter)::'
     # The window size of a scalar's digits.
     'curve25519_dalek.*as_radix_2w'
+    # A place in ML-DSA's public matrix.
+    'libcrux_ml_dsa.*matrix_flat'
     # The schemes and samplers that the catalog marks as variable time, and their floating point.
     'study::(bliss|zzdsd)' 'gaussian::(ziggurat|bernoulli|density)' '^<libm::'
 )

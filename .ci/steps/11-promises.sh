@@ -2,6 +2,7 @@
 # The documentation builds cleanly, and no public item of the release has changed or gone.
 set -euo pipefail
 source .ci/lib.sh
+export LC_ALL=C
 
 released=467d394
 crates=(latkex latkex-estimate latkex-rustls)
@@ -20,33 +21,35 @@ git archive "$released" | tar -x -m -C "$work/released"
 printf '#!/bin/sh\nRUSTC_BOOTSTRAP=1 exec rustdoc "$@"\n' >"$work/rustdoc"
 chmod +x "$work/rustdoc"
 
-# describe SOURCE NAME: writes the API of each crate in SOURCE to the folder NAME.
+# describe SOURCE NAME: lists the public items of the crates in SOURCE, less what promises nothing:
+# a trait that a type lacks, private fields, and bounds on private traits.
 describe() {
+    local crate
     RUSTDOC=$work/rustdoc RUSTDOCFLAGS="-Z unstable-options --output-format json" \
         cargo doc -q --manifest-path "$1/Cargo.toml" --target-dir target/api --no-deps --all-features \
         --config profile.dev.opt-level=0 "${crates[@]/#/-p}"
-    mkdir "$work/$2"
-    mv target/api/doc/latkex*.json "$work/$2"
+    for crate in "${crates[@]//-/_}"; do
+        cargo public-api --omit blanket-impls --rustdoc-json "target/api/doc/$crate.json"
+    done | sed -E '/^impl.* !core::/d; s/\((_, )*_\)$//; s/ where <<. as Named>.*//' | sort -u >"$work/$2"
 }
 
-# keeps_promises NAME
-keeps_promises() {
-    local crate
-    for crate in "${crates[@]//-/_}"; do
-        cargo public-api --omit blanket-impls diff --deny removed --deny changed \
-            "$work/before/$crate.json" "$work/$1/$crate.json" >"$work/$crate.diff" || return
-    done
+# broken NAME: the released items that NAME lacks.
+broken() {
+    comm -23 "$work/before" "$work/$1"
 }
 
 describe "$work/released" before
 describe . now
-keeps_promises now
+if broken now | grep .; then
+    echo "the items above are promised, and have changed or gone" >&2
+    exit 1
+fi
 
 # A planted break, which is only a changed type, must be caught.
 sed -i 's/pub const MAX_FRAME_BYTES: usize = \(.*\);/pub const MAX_FRAME_BYTES: u32 = \1;/
     s/> MAX_FRAME_BYTES/& as usize/' "$work/released/crates/latkex/src/ake/agree/frame.rs"
 describe "$work/released" planted
-if keeps_promises planted 2>/dev/null || ! grep -q '^+.*MAX_FRAME_BYTES: u32' "$work/latkex.diff"; then
+if [[ $(broken planted) != *"MAX_FRAME_BYTES: usize" ]]; then
     echo "missed the planted break" >&2
     exit 1
 fi

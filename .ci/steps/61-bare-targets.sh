@@ -4,7 +4,7 @@ set -euo pipefail
 source interop/portable/lib.sh
 
 OUT=$OUT/bare
-build=(build -q -p latkex --no-default-features --features "study,hazmat"
+build=(build -q -p latkex --no-default-features --features "study,hazmat,hpke"
     --config profile.dev.opt-level=0 --config profile.dev.incremental=false)
 
 old_cargo_with_std core,alloc "${build[@]}" --target thumbv7em-none-eabi

@@ -37,6 +37,11 @@ pub mod fuzzing {
         crate::agree::fuzz_config(file)
     }
 
+    /// Reads a `SPEC` of `--own`, and gives its canonical form.
+    pub fn own_spec(text: &str) -> Result<String, String> {
+        crate::estimate::spec::OwnSet::parse(text).map(|set| set.name().into())
+    }
+
     /// Reads a card of `agree init`, and checks that it can be written and read again.
     pub fn card(file: &[u8]) -> Result<(), String> {
         crate::agree::fuzz_card(file)

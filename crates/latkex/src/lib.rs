@@ -59,7 +59,6 @@ mod sets;
 
 pub use model::error::{Error, Result};
 pub use model::exchange::{Exchange, Initiator};
-pub use model::fingerprint::Fingerprint;
 pub use model::kem::{AnyPublicKey, AnySecretKey, Kem, PublicKey, SecretKey};
 pub use model::secret::{SecretBytes, SharedSecret};
 pub use rand_core;

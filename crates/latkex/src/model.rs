@@ -36,31 +36,31 @@ pub(crate) trait Given<Set: 'static>: 'static {
 
 /// The conversions of a typed key, whose first field is its erased form and which has `wrap`.
 macro_rules! typed_front {
-    ($bound:ident, $what:literal, $why:literal: $($typed:ident($any:ident)),*) => {$(
-        impl<S: $bound> fmt::Debug for $typed<S> {
+    ($set:ident: $bound:ident, $what:literal, $why:literal: $($typed:ident($any:ident)),*) => {$(
+        impl<$set: $bound> fmt::Debug for $typed<$set> {
             fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
                 self.0.fmt(f)
             }
         }
 
-        impl<S: $bound> From<$typed<S>> for $any {
-            fn from(key: $typed<S>) -> Self {
+        impl<$set: $bound> From<$typed<$set>> for $any {
+            fn from(key: $typed<$set>) -> Self {
                 key.0
             }
         }
 
-        impl<S: $bound> TryFrom<$any> for $typed<S> {
+        impl<$set: $bound> TryFrom<$any> for $typed<$set> {
             type Error = Error;
 
             fn try_from(key: $any) -> Result<Self> {
-                match key.entry() == S::ENTRY {
+                match key.entry() == $set::ENTRY {
                     true => Ok(Self::wrap(key)),
                     false => Err(Error::Invalid { what: $what, why: $why }),
                 }
             }
         }
 
-        impl<S: $bound> TryFrom<&[u8]> for $typed<S> {
+        impl<$set: $bound> TryFrom<&[u8]> for $typed<$set> {
             type Error = Error;
 
             fn try_from(bytes: &[u8]) -> Result<Self> {

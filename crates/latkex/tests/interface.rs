@@ -6,13 +6,13 @@ use std::error::Error as _;
 
 use chacha20::ChaCha8Rng;
 use latkex::ake::agree::{Failure, Link};
-use latkex::ake::{Ake, FsxyXWing, Handshake, Identity, PublicIdentity};
+use latkex::ake::{Ake, Fingerprint, FsxyXWing, Handshake, Identity, PublicIdentity};
 use latkex::catalog::{self, Kind};
 use latkex::keyfile::{self, AnyKey, KeyFile};
 use latkex::rand_core::SeedableRng;
 use latkex::{
-    AnyPublicKey, AnySecretKey, Error, Exchange, Fingerprint, FrodoKem976Aes, Kem, MlKem768,
-    PublicKey, SecretKey, SharedSecret, XWing, tls,
+    AnyPublicKey, AnySecretKey, Error, Exchange, FrodoKem976Aes, Kem, MlKem768, PublicKey,
+    SecretKey, SharedSecret, XWing, tls,
 };
 use shake::digest::ExtendableOutput;
 use zeroize::ZeroizeOnDrop;

@@ -244,4 +244,4 @@ impl<A: Ake> Clone for Identity<A> {
 
 impl<A: Ake> ZeroizeOnDrop for Identity<A> {}
 
-super::typed_front!(Ake, "identity key", "it belongs to another protocol": Identity(AnyIdentity), PublicIdentity(AnyPublicIdentity));
+super::typed_front!(A: Ake, "identity key", "it belongs to another protocol": Identity(AnyIdentity), PublicIdentity(AnyPublicIdentity));

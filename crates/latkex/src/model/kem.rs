@@ -184,7 +184,7 @@ impl<K: Kem> SecretKey<K> {
 
 impl<K: Kem> ZeroizeOnDrop for SecretKey<K> {}
 
-super::typed_front!(Kem, "key", "it belongs to another KEM": PublicKey(AnyPublicKey), SecretKey(AnySecretKey));
+super::typed_front!(K: Kem, "key", "it belongs to another KEM": PublicKey(AnyPublicKey), SecretKey(AnySecretKey));
 
 fn erased<K: Kem>() -> AnyKem {
     K::ENTRY.kem().expect("a Kem is defined with its functions")
