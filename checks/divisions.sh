@@ -1,6 +1,7 @@
 #!/usr/bin/env bash
 # Fails if a function in the given program divides, unless it is one that sees no secret.
-# For an Arm program, set OBJDUMP to a disassembler that reads it.
+# Further arguments are patterns for more of those. For an Arm program,
+# set OBJDUMP to a disassembler that reads it.
 set -euo pipefail
 
 exempt=(
@@ -14,6 +15,7 @@ exempt=(
     'libcrux_ml_dsa.*matrix_flat'
     # The schemes and samplers that the catalog marks as variable time, and their floating point.
     'study::(bliss|zzdsd)' 'gaussian::(ziggurat|bernoulli|density)' '^<libm::'
+    "${@:2}"
 )
 
 listing=$(mktemp)
@@ -27,8 +29,8 @@ dividers=$(awk '
 if grep -q 'file format elf64-x86-64' "$listing"; then
     grep -q vpcompressw "$listing" || { echo "the program has no AVX-512 kernels" >&2 && exit 1; }
 fi
-# BLISS does divide, so finding nothing there would mean that the search is broken.
-grep -q 'study::bliss' <<<"$dividers"
+# The Ziggurat does divide, so finding nothing there would mean that the search is broken.
+grep -q 'gaussian::ziggurat' <<<"$dividers" || { echo "the search missed a known division" >&2 && exit 1; }
 if grep -vE "$(IFS='|' && echo "${exempt[*]}")" <<<"$dividers"; then
     echo "the functions above divide" >&2
     exit 1
