@@ -61,6 +61,8 @@ pub(crate) enum Scaling {
 pub(crate) trait Simd: Copy {
     type Vector: Vector;
     const SCALING: Scaling = Scaling::Montgomery;
+    /// Whether vectors are registers. If they are arrays, unrolling gains nothing and is slow to compile.
+    const IN_REGISTERS: bool = true;
 
     /// Compiles whatever is inlined into `kernel` for this CPU, and runs it.
     fn run<R>(self, kernel: impl FnOnce() -> R) -> R;

@@ -27,6 +27,17 @@ macro_rules! unrolled {
     })*};
 }
 
+/// The eight butterflies of one layer of a tile, unrolled only if that keeps the tile in registers.
+macro_rules! each_pair {
+    ($pair:ident, $simd:ident, $body:block) => {
+        if $simd::IN_REGISTERS {
+            unrolled!($pair in [0, 1, 2, 3, 4, 5, 6, 7] $body);
+        } else {
+            for $pair in 0..LANES / 2 $body
+        }
+    };
+}
+
 impl<const Q: i16, const N: usize> Poly<Q, N> {
     /// The forward transform. Takes coefficients within `q`, and gives entries within `q`.
     #[inline]
@@ -105,7 +116,7 @@ impl<S: Simd, const Q: i16, const N: usize, const PSI: i32> Plan<S, Q, N, PSI> {
         for index in 0..N / TILE {
             let mut tile = load_tile(simd, input, index);
             unrolled!(layer in [0, 1, 2, 3] {
-                unrolled!(pair in [0, 1, 2, 3, 4, 5, 6, 7] {
+                each_pair!(pair, S, {
                     let (low, high, twiddle) = partners(pair, layer);
                     let twiddle = Self::FORWARD.splat(simd, twiddle);
                     (tile[low], tile[high]) = Self::merge(simd, layer, tile[low], tile[high], twiddle);
@@ -125,7 +136,7 @@ impl<S: Simd, const Q: i16, const N: usize, const PSI: i32> Plan<S, Q, N, PSI> {
         for index in 0..N / TILE {
             let mut tile = S::Vector::transpose(load_tile(simd, input, index));
             unrolled!(layer in [3, 2, 1, 0] {
-                unrolled!(pair in [0, 1, 2, 3, 4, 5, 6, 7] {
+                each_pair!(pair, S, {
                     let (low, high, twiddle) = partners(pair, layer);
                     let twiddle = Self::INVERSE.splat(simd, twiddle);
                     (tile[low], tile[high]) = Self::split(simd, layer, tile[low], tile[high], twiddle);

@@ -8,6 +8,7 @@ use crate::simd::{LANES, Simd, Vector};
 
 impl Simd for Portable {
     type Vector = Array;
+    const IN_REGISTERS: bool = false;
 
     /// Out of line, so that its stack frame does not burden the other back ends.
     #[inline(never)]
