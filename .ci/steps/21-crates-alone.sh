@@ -1,11 +1,8 @@
 #!/usr/bin/env bash
-# Each library with its default features, since a workspace build turns `study` on for all.
+# Each library and its tests compile with its default features, since a workspace build turns `study`
+# on for all. Running them again takes a second optimised build, and is left to .ci/long.
 set -euo pipefail
 
-for crate in latkex-arith latkex latkex-estimate; do
-    cargo test -p "$crate"
-done
-# These run few exchanges, so optimising their copy of `latkex` would cost more than it saves.
-for crate in latkex-rustls latkex-openssl; do
-    cargo test -p "$crate" --config profile.dev.package.latkex.opt-level=0
+for crate in latkex-arith latkex latkex-estimate latkex-rustls latkex-openssl; do
+    cargo clippy --locked -p "$crate" --all-targets -- -D warnings
 done
