@@ -29,7 +29,9 @@ describe() {
         cargo doc -q --manifest-path "$1/Cargo.toml" --target-dir target/api --no-deps --all-features \
         --config profile.dev.opt-level=0 "${crates[@]/#/-p}"
     for crate in "${crates[@]//-/_}"; do
-        cargo public-api --omit blanket-impls --rustdoc-json "target/api/doc/$crate.json"
+        cargo public-api --omit blanket-impls --rustdoc-json "target/api/doc/$crate.json" |
+            # Another crate's types are named by the private module that defines them.
+            if [[ $crate == latkex ]]; then cat; else sed -E 's/latkex::([a-z_]+::)+([A-Z])/latkex::\2/g'; fi
     done | sed -E '/^impl.* !core::/d; s/\((_, )*_\)$//; s/ where <<. as Named>.*//' | sort -u >"$work/$2"
 }
 

@@ -31,7 +31,9 @@ pub use kdf::Kdf;
 pub use kem::{derive_key, kem_id};
 pub use setup::Setup;
 
-use crate::{AnyPublicKey, AnySecretKey, Result};
+#[cfg(feature = "getrandom")]
+use crate::AnyPublicKey;
+use crate::{AnySecretKey, Result};
 
 /// Encrypts one message, with HKDF-SHA256 and AES-256-GCM.
 ///
