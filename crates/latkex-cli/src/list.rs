@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 use latkex::catalog::Entry;
-use serde_json::{Value, json};
+use latkex_estimate::entry_to_json;
 
 use crate::output::{self, joined, or_blank};
 use crate::schemes;
@@ -22,7 +22,7 @@ pub(crate) struct Args {
 pub(crate) fn run(args: Args) -> Result<()> {
     let entries = schemes::select(&args.names)?;
     if args.json {
-        return output::json(&entries.into_iter().map(facts).collect::<Vec<_>>());
+        return output::json(&entries.into_iter().map(entry_to_json).collect::<Vec<_>>());
     }
     let headings = [
         "name",
@@ -56,28 +56,6 @@ pub(crate) fn run(args: Args) -> Result<()> {
 /// A name as tables and plots show it.
 pub(crate) fn label(name: &str, broken: bool) -> String {
     format!("{name}{}", if broken { " (broken)" } else { "" })
-}
-
-/// What the catalog says of a scheme, as JSON.
-pub(crate) fn facts(entry: &Entry) -> Value {
-    let promise = entry.authentication();
-    json!({
-        "name": entry.name(),
-        "kind": entry.kind().to_string(),
-        "tier": entry.tier().to_string(),
-        "message_bytes": entry.message_bytes(),
-        "aliases": entry.aliases(),
-        "public_key_bytes": entry.public_key_bytes(),
-        "secret_key_bytes": entry.secret_key_bytes(),
-        "nist_category": entry.nist_category(),
-        "constant_time": entry.is_constant_time(),
-        "passes": promise.map(|_| entry.message_bytes().len()),
-        "forward_secrecy": promise.map(|promise| promise.forward_secrecy),
-        "model": promise.map(|promise| promise.model),
-        "assumption": promise.map(|promise| promise.assumption),
-        "broken": entry.is_broken(),
-        "warning": entry.warning(),
-    })
 }
 
 fn row(entry: &Entry) -> Vec<String> {

@@ -16,6 +16,24 @@ pub enum Model {
     Frodo,
 }
 
+impl Model {
+    /// `newhope` or `frodo`.
+    pub const fn name(self) -> &'static str {
+        match self {
+            Self::NewHope => "newhope",
+            Self::Frodo => "frodo",
+        }
+    }
+
+    /// The samples that its scheme gives away at dimension `n`: `2n` for a ring, `n + 8` for Frodo.
+    pub fn usual_samples(self, n: u32) -> u64 {
+        match self {
+            Self::NewHope => 2 * u64::from(n),
+            Self::Frodo => u64::from(n) + 8,
+        }
+    }
+}
+
 /// Which sieve the attacker has: the `c` in `2^(c·b)`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]

@@ -17,12 +17,19 @@ pub enum Error {
     },
     /// No parameters in the searched range meet the goal.
     NothingFound,
+    /// Text is not in the form that a function of [`parse`](crate::parse) reads.
+    #[non_exhaustive]
+    Unreadable {
+        /// What is wrong with it, or what was expected.
+        problem: String,
+    },
 }
 
 impl Display for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Invalid { parameter, problem } => write!(f, "{parameter} {problem}"),
+            Self::Unreadable { problem } => f.write_str(problem),
             Self::NothingFound => f.write_str(
                 "no parameters in the searched range meet the goal; \
                  ask for less security, more failures or a shorter key",
@@ -36,6 +43,12 @@ impl std::error::Error for Error {}
 pub(crate) fn invalid(parameter: &'static str, problem: impl Into<String>) -> Error {
     Error::Invalid {
         parameter,
+        problem: problem.into(),
+    }
+}
+
+pub(crate) fn unreadable(problem: impl Into<String>) -> Error {
+    Error::Unreadable {
         problem: problem.into(),
     }
 }

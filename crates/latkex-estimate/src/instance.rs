@@ -135,6 +135,16 @@ impl Modulus {
         self.exact
     }
 
+    /// Its value as an [`Exchange`](crate::Exchange) takes it.
+    pub fn for_failure(self) -> Result<u64, Error> {
+        let small = self.exact.and_then(|q| u64::try_from(q).ok());
+        small.ok_or_else(|| {
+            let problem =
+                format!("must be a whole number below 2^64 for a failure probability, not {self}");
+            invalid("q", problem)
+        })
+    }
+
     pub(crate) fn ln(self) -> f64 {
         self.log2 * LN_2
     }

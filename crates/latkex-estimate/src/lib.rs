@@ -7,7 +7,8 @@
 //! - [`Exchange`]: the chance that two honest parties end with different keys.
 //! - [`renyi`]: how far a noise table is from a Gaussian, and the closest table for a bit budget.
 //! - [`search`]: the parameters with the least bandwidth for a goal.
-//! - `Estimate` and `Rating`, with the feature `catalog`: all of this for a scheme of `latkex`.
+//! - [`parse`]: numbers and distributions from text.
+//! - `Estimate`, `GateCount` and `Rating`, with the feature `catalog`: all of this for a scheme of `latkex`.
 //!
 //! Core-SVP counts one call to a sieve and nothing else. It is a conservative scale for comparing
 //! schemes, not a NIST category. Both scales leave out primal hybrid, algebraic and combinatorial
@@ -27,6 +28,7 @@
 //! ```
 
 mod attack;
+mod caveat;
 mod core_svp;
 mod distribution;
 mod error;
@@ -36,6 +38,7 @@ mod instance;
 mod interval;
 mod lwe;
 mod noise;
+pub mod parse;
 #[cfg(feature = "catalog")]
 mod rating;
 pub mod renyi;
@@ -43,6 +46,7 @@ pub mod search;
 pub mod sizing;
 
 pub use attack::{Attack, Attacker, Attacks, Model, WEAK_BELOW_BLOCK_SIZE};
+pub use caveat::Caveat;
 pub use distribution::Distribution;
 pub use error::Error;
 pub use failure::{Decoding, Exchange, Failure};
@@ -51,7 +55,7 @@ pub use interval::wilson_interval;
 pub use lwe::Lwe;
 pub use noise::Noise;
 #[cfg(feature = "catalog")]
-pub use rating::{Estimate, Part, Rating};
+pub use rating::{Estimate, GateCount, GatePart, Part, Rating, entry_to_json};
 
 /// The largest dimension `n` of an [`Lwe`] or an [`Exchange`].
 pub const MAX_DIMENSION: u32 = 32_768;

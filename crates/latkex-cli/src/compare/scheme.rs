@@ -1,6 +1,7 @@
 //! What the comparison knows of a scheme before it runs.
 
 use latkex::catalog::{Entry, Kind, Tier};
+use latkex_estimate::entry_to_json;
 use serde_json::{Value, json};
 
 use crate::estimate::spec::OwnSet;
@@ -80,7 +81,7 @@ impl Scheme {
 
     /// The fields of `latkex list --json`.
     pub(super) fn facts(&self) -> Value {
-        self.entry().map_or_else(|| self.own_facts(), list::facts)
+        self.entry().map_or_else(|| self.own_facts(), entry_to_json)
     }
 
     fn own_facts(&self) -> Value {

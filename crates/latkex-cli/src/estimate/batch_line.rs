@@ -1,12 +1,13 @@
 //! One line of a batch file: `{"name", "n", "q", "m", "secret", "error"}`.
 
 use std::collections::HashMap;
+use std::fmt::Display;
 
-use latkex_estimate::Distribution;
+use latkex_estimate::{Distribution, parse};
 use serde_json::value::RawValue;
 
 use super::subject::{Distributions, Given};
-use super::values::{self, Parsed, Samples};
+use super::values::{self, Parsed, Samples, reason};
 
 pub(super) struct Line {
     pub(super) name: Option<String>,
@@ -33,8 +34,8 @@ pub(super) fn parse(text: &str) -> Line {
 }
 
 fn given(object: &Object) -> Parsed<Given> {
-    let n = object.required("n", values::whole)?;
-    let q = object.required("q", values::modulus)?;
+    let n = object.required("n", parse::whole)?;
+    let q = object.required("q", parse::modulus)?;
     let samples = object
         .optional("m", values::samples)?
         .unwrap_or(Samples(None));
@@ -42,16 +43,16 @@ fn given(object: &Object) -> Parsed<Given> {
         secret: object.optional("secret", distribution)?,
         error: object.required("error", distribution)?,
     };
-    Given::new(n, q, drawn, samples).map_err(|error| error.to_string())
+    Given::new(n, q, drawn, samples).map_err(reason)
 }
 
 /// `{"kind": "uniform", "lo": -1, "hi": 1}`, or `"uniform:-1:1"` as on the command line.
 fn distribution(text: &str) -> Parsed<Distribution> {
     if !text.starts_with('{') {
-        return values::distribution(text);
+        return parse::distribution(text).map_err(reason);
     }
     let object = Object::parse(text)?;
-    let mut short = object.required("kind", |kind| Ok(kind.to_lowercase()))?;
+    let mut short = object.required("kind", |kind| Parsed::Ok(kind.to_lowercase()))?;
     let fields: &[&str] = match short.as_str() {
         "gaussian" => &["sigma"],
         "binomial" => &["eta"],
@@ -60,9 +61,9 @@ fn distribution(text: &str) -> Parsed<Distribution> {
         _ => &[],
     };
     for field in fields {
-        short += &object.required(field, |value| Ok(format!(":{value}")))?;
+        short += &object.required(field, |value| Parsed::Ok(format!(":{value}")))?;
     }
-    values::distribution(&short)
+    parse::distribution(&short).map_err(reason)
 }
 
 /// Its values are kept as they were written, since `q` may be too large for any number type.
@@ -92,12 +93,20 @@ impl<'a> Object<'a> {
         serde_json::from_str(raw).unwrap_or_else(|_| Some(as_typed()))
     }
 
-    fn optional<T>(&self, name: &str, parse: impl Fn(&str) -> Parsed<T>) -> Parsed<Option<T>> {
+    fn optional<T, E: Display>(
+        &self,
+        name: &str,
+        parse: impl Fn(&str) -> Result<T, E>,
+    ) -> Parsed<Option<T>> {
         let value = self.text(name).map(|text| parse(&text)).transpose();
         value.map_err(|problem| format!("\"{name}\": {problem}"))
     }
 
-    fn required<T>(&self, name: &str, parse: impl Fn(&str) -> Parsed<T>) -> Parsed<T> {
+    fn required<T, E: Display>(
+        &self,
+        name: &str,
+        parse: impl Fn(&str) -> Result<T, E>,
+    ) -> Parsed<T> {
         self.optional(name, parse)?
             .ok_or_else(|| format!("\"{name}\" is missing"))
     }

@@ -1,11 +1,10 @@
 //! The options that name an instance's secret and error.
 
 use anyhow::Result;
-use latkex_estimate::{Distribution, Noise};
+use latkex_estimate::{Distribution, Noise, parse};
 
 use super::options::{NoiseOptions, refusal};
 use super::subject::Distributions;
-use super::values;
 use crate::failure::usage;
 
 #[derive(clap::Args)]
@@ -13,11 +12,11 @@ pub(super) struct DistributionOptions {
     /// The secret's distribution [default: the error's]
     ///
     /// One of: gaussian:SIGMA, binomial:ETA, uniform:LO:HI, binary, ternary, sparse:PLUS:MINUS.
-    #[arg(long, value_name = "DIST", value_parser = values::distribution)]
+    #[arg(long, value_name = "DIST", value_parser = parse::distribution)]
     secret: Option<Distribution>,
 
     /// The error's distribution, in the same forms; or give one of the four options below
-    #[arg(long, value_name = "DIST", value_parser = values::distribution, conflicts_with = "NoiseOptions")]
+    #[arg(long, value_name = "DIST", value_parser = parse::distribution, conflicts_with = "NoiseOptions")]
     error: Option<Distribution>,
 
     #[command(flatten)]
@@ -58,21 +57,9 @@ impl DistributionOptions {
             ));
         }
         match self.error {
-            None => return self.noise.noise(),
-            Some(Distribution::Gaussian { sigma }) => Noise::gaussian(sigma),
-            Some(Distribution::Binomial { eta }) => Noise::binomial(eta),
-            Some(Distribution::Uniform {
-                lo,
-                hi: hi @ 1..=64,
-            }) if lo == -hi => Noise::table(&vec![1; hi as usize + 1]),
-            Some(other) => {
-                return Err(usage(format!(
-                    "--decoding needs an error that is Gaussian, binomial, a --table, or uniform \
-                     from -B to B for B up to 64, not {other}"
-                )));
-            }
+            None => self.noise.noise(),
+            Some(error) => error.try_into().map_err(refusal),
         }
-        .map_err(refusal)
     }
 
     /// The error's table, if it stands for a Gaussian.

@@ -1,8 +1,7 @@
 //! The pieces of text that every form of the command prints alike.
 
 use latkex::catalog::{Entry, Kind};
-use latkex_estimate::gates::Search;
-use latkex_estimate::{Instance, Model};
+use latkex_estimate::Instance;
 
 /// A label and its text.
 pub(super) type Fact = (&'static str, String);
@@ -18,22 +17,6 @@ pub(super) fn facts(facts: Vec<(&str, String)>) -> String {
         .iter()
         .map(|(label, value)| format!("{label:width$}  {value}"));
     lines.collect::<Vec<_>>().join("\n")
-}
-
-pub(super) fn model_name(model: Model) -> &'static str {
-    if model == Model::Frodo {
-        "frodo"
-    } else {
-        "newhope"
-    }
-}
-
-pub(super) fn search_name(search: Search) -> &'static str {
-    if search == Search::Reference {
-        "reference"
-    } else {
-        "wide"
-    }
 }
 
 /// The line above a table of attacks.

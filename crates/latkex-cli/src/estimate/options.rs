@@ -4,9 +4,8 @@ use std::fmt::{self, Display};
 
 use anyhow::Result;
 use latkex_estimate::gates::Search;
-use latkex_estimate::{Distribution, Error, Model, Noise};
+use latkex_estimate::{Distribution, Error, Model, Noise, parse};
 
-use super::layout::{model_name, search_name};
 use super::values::{self, Weights};
 use crate::failure::usage;
 
@@ -37,14 +36,14 @@ impl Display for Scale {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match *self {
             Self::CoreSvp(model) => {
-                let model = model_name(model);
+                let model = model.name();
                 write!(
                     f,
                     "core-SVP ({model} model): conservative, and not NIST's categories"
                 )
             }
             Self::Gates(search) => {
-                let search = search_name(search);
+                let search = search.name();
                 write!(
                     f,
                     "classical gates (MATZOV costs, {search} search), with memory free"
@@ -116,11 +115,11 @@ impl FormatOptions {
 #[derive(clap::Args)]
 pub(super) struct GaussianOptions {
     /// The standard deviation of Gaussian noise, or of the Gaussian that a table approximates
-    #[arg(long, value_name = "S", value_parser = values::real, conflicts_with = "variance")]
+    #[arg(long, value_name = "S", value_parser = parse::real, conflicts_with = "variance")]
     sigma: Option<f64>,
 
     /// The square of --sigma, in its place
-    #[arg(long, value_name = "V", value_parser = values::real)]
+    #[arg(long, value_name = "V", value_parser = parse::real)]
     variance: Option<f64>,
 }
 
@@ -141,7 +140,7 @@ pub(super) struct NoiseOptions {
     pub(super) gaussian: GaussianOptions,
 
     /// Centred binomial noise: K fair bits minus K more
-    #[arg(long, value_name = "K", value_parser = values::whole::<u32>, conflicts_with = "table")]
+    #[arg(long, value_name = "K", value_parser = parse::whole::<u32>, conflicts_with = "table")]
     binomial: Option<u32>,
 
     /// Noise from a table: the weights of 0, ±1, ±2, …, such as 88,61,20,3

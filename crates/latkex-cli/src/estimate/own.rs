@@ -1,7 +1,7 @@
 //! Parameters given on the command line.
 
 use anyhow::Result;
-use latkex_estimate::{Decoding, Exchange, Failure, Model, Modulus, Noise};
+use latkex_estimate::{Decoding, Exchange, Failure, Modulus, Noise, parse};
 
 use super::distributions::DistributionOptions;
 use super::options::{Scale, refusal};
@@ -12,11 +12,11 @@ use crate::failure::usage;
 #[derive(clap::Args)]
 pub(super) struct OwnArgs {
     /// The dimension, up to 131072
-    #[arg(long, value_parser = values::whole::<u32>)]
+    #[arg(long, value_parser = parse::whole::<u32>)]
     n: Option<u32>,
 
     /// The modulus, such as 12289, 2^32-1 or 2^1761
-    #[arg(long, value_parser = values::modulus)]
+    #[arg(long, value_parser = parse::modulus)]
     q: Option<Modulus>,
 
     /// How many equations an attacker sees, or "unlimited"
@@ -29,22 +29,22 @@ pub(super) struct OwnArgs {
     ///
     /// One of: signal (DXL, ZZDSD), cross-rounding[:BITS] (BCNS, Frodo of 2016), rounding[:BITS]
     /// (LPR, FrodoKEM), groups:4 (NewHope), groups:2 (JarJar), compressed:U,V (ML-KEM).
-    #[arg(long, value_name = "KIND", value_parser = values::decoding)]
+    #[arg(long, value_name = "KIND", value_parser = parse::decoding)]
     decoding: Option<Decoding>,
 
     /// How many shared values the key is read from: 64 in Frodo, 256 in ML-KEM [default: n]
-    #[arg(long, value_name = "P", value_parser = values::whole::<u32>, requires = "decoding")]
+    #[arg(long, value_name = "P", value_parser = parse::whole::<u32>, requires = "decoding")]
     positions: Option<u32>,
 
     /// Other Gaussian noise for the responder, as in one-pass ZZDSD
-    #[arg(long, value_name = "S", value_parser = values::real, requires = "decoding")]
+    #[arg(long, value_name = "S", value_parser = parse::real, requires = "decoding")]
     responder_sigma: Option<f64>,
 
     /// Other binomial noise for the responder, as in ML-KEM-512
     #[arg(
         long,
         value_name = "K",
-        value_parser = values::whole::<u32>,
+        value_parser = parse::whole::<u32>,
         requires = "decoding",
         conflicts_with = "responder_sigma"
     )]
@@ -75,11 +75,7 @@ impl OwnArgs {
     }
 
     fn failure(&self, n: u32, q: Modulus, noise: Noise, decoding: Decoding) -> Result<Failure> {
-        let q = (q.exact().and_then(|q| u64::try_from(q).ok())).ok_or_else(|| {
-            usage(format!(
-                "q must be a whole number below 2^64 for a failure probability, not {q}"
-            ))
-        })?;
+        let q = q.for_failure().map_err(refusal)?;
         let responder = match (self.responder_sigma, self.responder_binomial) {
             (Some(sigma), _) => Noise::gaussian(sigma),
             (_, Some(k)) => Noise::binomial(k),
@@ -94,11 +90,10 @@ impl OwnArgs {
     }
 }
 
-/// What a ring gives away, what Frodo does, and what the lattice estimator assumes.
+/// In gates there is no limit, as the lattice estimator assumes.
 pub(super) fn default_samples(n: u32, scale: Scale) -> Samples {
     Samples(match scale {
-        Scale::CoreSvp(Model::Frodo) => Some(u64::from(n) + 8),
-        Scale::CoreSvp(_) => Some(2 * u64::from(n)),
+        Scale::CoreSvp(model) => Some(model.usual_samples(n)),
         Scale::Gates(_) => None,
     })
 }

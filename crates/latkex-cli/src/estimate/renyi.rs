@@ -1,13 +1,12 @@
 //! `latkex estimate renyi` and `latkex estimate table`.
 
 use anyhow::Result;
-use latkex_estimate::Noise;
 use latkex_estimate::renyi::{Divergence, best_table};
+use latkex_estimate::{Noise, parse};
 use serde_json::json;
 
 use super::layout::facts;
 use super::options::{GaussianOptions, NoiseOptions, refusal};
-use super::values;
 use crate::failure::usage;
 use crate::output;
 
@@ -41,7 +40,7 @@ pub(super) struct TableArgs {
     gaussian: GaussianOptions,
 
     /// Random bits for each sample, the sign included
-    #[arg(long, value_parser = values::whole::<u32>)]
+    #[arg(long, value_parser = parse::whole::<u32>)]
     bits: u32,
 
     #[command(flatten)]
@@ -69,11 +68,11 @@ pub(super) fn table(args: TableArgs) -> Result<()> {
 #[derive(clap::Args)]
 struct Measure {
     /// The order of the divergence, above 1
-    #[arg(long, value_name = "A", value_parser = values::real)]
+    #[arg(long, value_name = "A", value_parser = parse::real)]
     order: f64,
 
     /// Also give the divergence over this many samples
-    #[arg(long, value_name = "N", value_parser = values::whole::<u64>)]
+    #[arg(long, value_name = "N", value_parser = parse::whole::<u64>)]
     draws: Option<u64>,
 
     /// Print JSON

@@ -2,15 +2,14 @@
 
 use anyhow::Result;
 use latkex::catalog::Entry;
-use latkex_estimate::{Estimate, Failure, Instance};
+use latkex_estimate::{Estimate, Failure, GateCount, Instance};
 use serde_json::{Value, json};
 
-use super::gates::GateCount;
 use super::layout::{Fact, facts};
 use super::options::{Scale, refusal};
 use super::simulate::Simulation;
 use super::subject::Subject;
-use super::{caveats, core_svp, failures};
+use super::{caveats, core_svp, failures, gates};
 use crate::security::log2_failure;
 
 pub(super) struct Report {
@@ -31,7 +30,7 @@ impl Report {
     pub(super) fn new(subject: Subject, scale: Scale) -> Result<Self> {
         let figures = match scale {
             Scale::CoreSvp(model) => core_svp::estimate(&subject, model).map(Figures::CoreSvp),
-            Scale::Gates(search) => GateCount::new(&subject, search).map(Figures::Gates),
+            Scale::Gates(search) => gates::count(&subject, search).map(Figures::Gates),
         };
         Ok(Self {
             figures: figures.map_err(refusal)?,
@@ -56,38 +55,31 @@ impl Report {
     pub(super) fn json(&self) -> Value {
         let mut json = match &self.figures {
             Figures::CoreSvp(estimate) => estimate.to_json(),
-            Figures::Gates(count) => count.json(),
-            Figures::Unrated { why, .. } => json!({ "unrated": why }),
+            Figures::Gates(count) => count.to_json(),
+            Figures::Unrated { why, failure } => json!({
+                "unrated": why,
+                "name": null,
+                "log2_failure": log2_failure(*failure),
+                "broken": null,
+                "nist_category": null,
+                "warning": null,
+                "upper_bound": false,
+            }),
         };
-        let (entry, failure) = (self.entry, self.failure());
+        let failure = self.failure();
         let simulation =
             (self.simulation.as_ref()).map(|it| failures::simulation_json(it, failure));
-        for (name, value) in [
-            ("name", self.name.as_deref().into()),
-            ("log2_failure", failure.and_then(log2_failure).into()),
-            ("broken", entry.map(Entry::is_broken).into()),
-            ("nist_category", entry.and_then(Entry::nist_category).into()),
-            ("warning", entry.and_then(Entry::warning).into()),
-            ("simulation", simulation.into()),
-            (
-                "upper_bound",
-                self.instances()
-                    .iter()
-                    .any(Instance::admits_hybrid_attacks)
-                    .into(),
-            ),
-            ("secret_assumed", self.secret_is_assumed.into()),
-            ("notes", caveats::notes(self.caveats()).into()),
-        ] {
-            json[name] = value;
-        }
+        json["name"] = self.name.as_deref().into();
+        json["simulation"] = simulation.into();
+        json["secret_assumed"] = self.secret_is_assumed.into();
+        json["notes"] = caveats::notes(self.caveats()).into();
         json
     }
 
     pub(super) fn text(&self) -> String {
         let (mut blocks, mut lines) = match &self.figures {
             Figures::CoreSvp(estimate) => (core_svp::tables(estimate), core_svp::facts(estimate)),
-            Figures::Gates(count) => (count.tables(), count.facts()),
+            Figures::Gates(count) => (gates::tables(count), gates::facts(count)),
             Figures::Unrated { why, .. } => {
                 (Vec::new(), vec![("Security", format!("no level: {why}"))])
             }
@@ -143,7 +135,7 @@ impl Report {
                 .iter()
                 .map(|part| part.instance())
                 .collect(),
-            Figures::Gates(count) => count.instances(),
+            Figures::Gates(count) => count.parts.iter().map(|part| part.instance).collect(),
             Figures::Unrated { .. } => Vec::new(),
         }
     }

@@ -1,9 +1,9 @@
 //! Many estimates at once, a row each. A row is made from the estimate's JSON.
 
 use anyhow::Result;
+use latkex_estimate::Caveat;
 use serde_json::Value;
 
-use super::caveats::{DUAL_HEURISTIC, HYBRID_ATTACKS};
 use super::layout::{facts, tenths};
 use super::options::Scale;
 use crate::output::{self, joined, or_blank};
@@ -78,7 +78,7 @@ pub(super) fn table(records: &[Value], scale: Scale) -> String {
         .filter(|(field, ..)| records.iter().any(|record| record[field] == true));
     let mut legend = vec![("Scale", scale.to_string())];
     legend.extend(used.map(|&(_, mark, meaning)| (mark, meaning.into())));
-    legend.push(("Disputed", DUAL_HEURISTIC.into()));
+    legend.push(("Disputed", Caveat::DualHeuristic.text().into()));
     format!(
         "{}\n\n{}",
         output::table(&headings, records.iter().map(row)),
@@ -152,7 +152,7 @@ const MARKS: [(&str, &str, &str); 3] = [
         "weak",
         "the block size is below the model's range; the real cost may be lower",
     ),
-    ("upper_bound", "upper bound", HYBRID_ATTACKS),
+    ("upper_bound", "upper bound", Caveat::HybridAttacks.text()),
 ];
 
 const INSTANCE: &[Column] = &[

@@ -2,10 +2,10 @@
 
 use anyhow::Result;
 use latkex_estimate::search::{Family, Found, Goal};
-use latkex_estimate::{Attacker, Error, Model, Rating};
+use latkex_estimate::{Attacker, Error, Model, Rating, parse};
 use serde_json::{Value, json};
 
-use super::layout::{facts, model_name};
+use super::layout::facts;
 use super::options::{ModelOption, refusal};
 use super::values;
 use crate::output;
@@ -23,7 +23,7 @@ use crate::security::{Chance, log2_failure};
 )]
 pub(super) struct SearchArgs {
     /// The least core-SVP level
-    #[arg(long, value_name = "BITS", value_parser = values::real)]
+    #[arg(long, value_name = "BITS", value_parser = parse::real)]
     security: f64,
 
     /// Against whom
@@ -31,11 +31,11 @@ pub(super) struct SearchArgs {
     attacker: AttackerName,
 
     /// The greatest failure probability, such as 2^-64 or 1e-12
-    #[arg(long, value_name = "P", value_parser = values::log2_chance, default_value = "2^-64")]
+    #[arg(long, value_name = "P", value_parser = parse::log2_chance, default_value = "2^-64")]
     failure: f64,
 
     /// The least length of the raw key
-    #[arg(long, value_name = "BITS", value_parser = values::whole::<u32>, default_value = "256")]
+    #[arg(long, value_name = "BITS", value_parser = parse::whole::<u32>, default_value = "256")]
     key_bits: u32,
 
     /// The kind of exchange [default: both]
@@ -43,15 +43,15 @@ pub(super) struct SearchArgs {
     family: Option<FamilyName>,
 
     /// Frodo: the most low bits of each entry that may go unsent [default: as many as the failure bound allows]
-    #[arg(long, value_name = "BITS", value_parser = values::whole::<u32>)]
+    #[arg(long, value_name = "BITS", value_parser = parse::whole::<u32>)]
     max_drop: Option<u32>,
 
     /// Frodo: the rows of the shared matrix, which size the reply [default: for the fewest bytes]
-    #[arg(long, value_name = "N", value_parser = values::whole::<u32>)]
+    #[arg(long, value_name = "N", value_parser = parse::whole::<u32>)]
     rows: Option<u32>,
 
     /// Frodo: its columns, which size the first message [default: for the fewest bytes]
-    #[arg(long, value_name = "N", value_parser = values::whole::<u32>)]
+    #[arg(long, value_name = "N", value_parser = parse::whole::<u32>)]
     columns: Option<u32>,
 
     #[command(flatten)]
@@ -252,7 +252,7 @@ fn command(found: &Found, model: Model) -> String {
     };
     match model == Model::default() {
         true => format!("latkex estimate {arguments}"),
-        false => format!("latkex estimate {arguments} --model {}", model_name(model)),
+        false => format!("latkex estimate {arguments} --model {}", model.name()),
     }
 }
 

@@ -6,22 +6,21 @@ use anyhow::{Context, Result};
 use chacha20::ChaCha8Rng;
 use chacha20::rand_core::SeedableRng;
 use latkex::catalog::Entry;
-use latkex_estimate::wilson_interval;
+use latkex_estimate::{parse, wilson_interval};
 use rayon::iter::{IntoParallelIterator, ParallelIterator};
 
 use super::spec::OwnSet;
-use super::values;
 use crate::failure::usage;
 use crate::output;
 
 #[derive(clap::Args)]
 pub(super) struct SimulateArgs {
     /// Also run the scheme N times on all cores, and count how often the parties disagree
-    #[arg(long, value_name = "N", value_parser = values::whole::<u64>, conflicts_with = "OwnArgs")]
+    #[arg(long, value_name = "N", value_parser = parse::whole::<u64>, conflicts_with = "OwnArgs")]
     simulate: Option<u64>,
 
     /// Repeat an earlier simulation [default: random, and printed]
-    #[arg(long, value_parser = values::whole::<u32>, requires = "simulate")]
+    #[arg(long, value_parser = parse::whole::<u32>, requires = "simulate")]
     seed: Option<u32>,
 }
 

@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 use latkex_estimate::sizing::{Measure, Target};
-use latkex_estimate::{Attacker, Error, Instance, Modulus};
+use latkex_estimate::{Attacker, Error, Instance, Modulus, parse};
 use rayon::prelude::*;
 use serde_json::{Value, json};
 
@@ -25,7 +25,7 @@ use crate::output::{self, or_blank};
   latkex estimate max-q --n 630 --secret binary --error gaussian:2^17 --security 128")]
 pub(super) struct ModulusArgs {
     /// One dimension or several [default: the standard's, 1024 to 32768]
-    #[arg(long, num_args = 1.., value_parser = values::whole::<u32>)]
+    #[arg(long, num_args = 1.., value_parser = parse::whole::<u32>)]
     n: Vec<u32>,
 
     #[command(flatten)]
@@ -40,7 +40,7 @@ pub(super) struct ModulusArgs {
 #[command(after_help = "Example:\n  latkex estimate min-n --q 2^27 2^60 --security 192")]
 pub(super) struct DimensionArgs {
     /// One modulus or several
-    #[arg(long, num_args = 1.., required = true, value_parser = values::modulus)]
+    #[arg(long, num_args = 1.., required = true, value_parser = parse::modulus)]
     q: Vec<Modulus>,
 
     #[command(flatten)]
@@ -111,7 +111,7 @@ pub(super) fn least_dimension(args: DimensionArgs) -> Result<()> {
 #[derive(clap::Args)]
 struct GoalOptions {
     /// The level to reach, against a classical attacker
-    #[arg(long, value_name = "BITS", value_parser = values::real, default_value = "128")]
+    #[arg(long, value_name = "BITS", value_parser = parse::real, default_value = "128")]
     security: f64,
 
     /// How many equations an attacker sees

@@ -9,6 +9,7 @@ use latkex_estimate::{Decoding, Error, Exchange, Failure, Lwe, Noise};
 
 use self::fields::Fields;
 use self::noise::NoiseSpec;
+use super::values::reason;
 
 /// A `SPEC` that has been checked to run.
 #[derive(Clone, Debug)]
@@ -146,8 +147,4 @@ impl OwnSet {
             noise,
         })
     }
-}
-
-fn reason(error: impl std::error::Error) -> String {
-    error.to_string()
 }

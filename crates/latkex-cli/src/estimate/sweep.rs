@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use anyhow::Result;
-use latkex_estimate::{Instance, Modulus};
+use latkex_estimate::{Error, Instance, Modulus, parse};
 use rayon::prelude::*;
 use serde_json::{Value, json};
 
@@ -28,11 +28,11 @@ use crate::output;
   latkex estimate sweep --n 2048 --q 2^30..2^90 --secret ternary --sigma 3.19 --plot -")]
 pub(super) struct SweepArgs {
     /// The dimension, or a range such as 512..1024
-    #[arg(long, value_parser = |text: &str| Ends::parse(text, values::whole::<u32>))]
+    #[arg(long, value_parser = |text: &str| Ends::parse(text, parse::whole::<u32>))]
     n: Ends<u32>,
 
     /// The modulus, or a range such as 2^30..2^90, which is taken in even steps of log2 q
-    #[arg(long, value_parser = |text: &str| Ends::parse(text, values::modulus))]
+    #[arg(long, value_parser = |text: &str| Ends::parse(text, parse::modulus))]
     q: Ends<Modulus>,
 
     /// How many points to rate, the ends included
@@ -84,8 +84,9 @@ pub(super) fn run(args: SweepArgs) -> Result<()> {
 struct Ends<T>(T, T);
 
 impl<T> Ends<T> {
-    fn parse(text: &str, value: fn(&str) -> Parsed<T>) -> Parsed<Self> {
+    fn parse(text: &str, value: fn(&str) -> Result<T, Error>) -> Parsed<Self> {
         let (from, to) = text.split_once("..").unwrap_or((text, text));
+        let value = |text| value(text).map_err(values::reason);
         Ok(Self(value(from)?, value(to)?))
     }
 }

@@ -12,6 +12,7 @@ use std::f64::consts::LN_2;
 use self::flip::Flip;
 use self::sum::{Law, Sum, Term};
 use crate::error::{Error, check, invalid};
+use crate::instance::Instance;
 use crate::{MAX_DIMENSION, Noise};
 
 /// The numbers that decide whether a key exchange agrees.
@@ -51,6 +52,18 @@ impl Exchange {
             positions,
             dropped_bits: 0,
         })
+    }
+
+    /// The same on an instance whose secret is drawn as its error is.
+    pub fn on(instance: &Instance, decoding: Decoding, positions: u32) -> Result<Self, Error> {
+        if instance.secret != instance.error {
+            return Err(invalid(
+                "decoding",
+                "needs the secret drawn as the error is",
+            ));
+        }
+        let (q, noise) = (instance.q.for_failure()?, instance.error.try_into()?);
+        Self::new(instance.n, q, noise, decoding, positions)
     }
 
     /// Gives the responder other noise than the initiator: for its secret and its errors, except

@@ -13,6 +13,16 @@ pub enum Search {
     Reference,
 }
 
+impl Search {
+    /// `wide` or `reference`.
+    pub const fn name(self) -> &'static str {
+        match self {
+            Self::Wide => "wide",
+            Self::Reference => "reference",
+        }
+    }
+}
+
 /// An attack.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]

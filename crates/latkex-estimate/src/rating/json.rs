@@ -1,22 +1,46 @@
-//! Estimates as plain data. Scripts rely on the fields' names.
+//! Schemes and estimates as plain data. Scripts rely on the fields' names.
 
 use latkex::catalog::Entry;
 use serde_json::{Value, json};
 
 use super::estimate::Estimate;
+use super::gate_count::{GateCount, GatePart};
 use super::part::Part;
-use crate::attack::{ATTACKERS, Attack, Attacker, Model};
+use crate::attack::{ATTACKERS, Attack, Attacker};
+use crate::caveat::Caveat;
 use crate::failure::Failure;
 use crate::gates::{Cost, Costs, Method};
 use crate::instance::Instance;
 
+/// What the catalog says of a scheme: its object in `latkex list --json`.
+pub fn entry_to_json(entry: &Entry) -> Value {
+    let promise = entry.authentication();
+    json!({
+        "name": entry.name(),
+        "kind": entry.kind().to_string(),
+        "tier": entry.tier().to_string(),
+        "message_bytes": entry.message_bytes(),
+        "aliases": entry.aliases(),
+        "public_key_bytes": entry.public_key_bytes(),
+        "secret_key_bytes": entry.secret_key_bytes(),
+        "nist_category": entry.nist_category(),
+        "constant_time": entry.is_constant_time(),
+        "passes": promise.map(|_| entry.message_bytes().len()),
+        "forward_secrecy": promise.map(|promise| promise.forward_secrecy),
+        "model": promise.map(|promise| promise.model),
+        "assumption": promise.map(|promise| promise.assumption),
+        "broken": entry.is_broken(),
+        "warning": entry.warning(),
+    })
+}
+
 impl Estimate {
-    /// The object that `latkex estimate --json` prints, without what only the program can add.
+    /// The object that `latkex estimate --json` prints.
     pub fn to_json(&self) -> Value {
         let (entry, rating, weakest) = (self.entry(), self.rating(), self.parts().first());
-        json!({
+        let mut json = json!({
             "name": entry.map(Entry::name),
-            "model": if self.model() == Model::Frodo { "frodo" } else { "newhope" },
+            "model": self.model().name(),
             "primal": weakest.map(|part| attack(part, part.attacks().primal())),
             "dual": weakest.map(|part| attack(part, part.attacks().dual())),
             "log2_failure": self.failure().and_then(log2_failure),
@@ -34,8 +58,63 @@ impl Estimate {
             "nist_category": entry.and_then(Entry::nist_category),
             "warning": entry.and_then(Entry::warning),
             "parts": self.parts().iter().map(part).collect::<Value>(),
-        })
+        });
+        let instances: Vec<_> = self.parts().iter().map(Part::instance).collect();
+        add_caveats(&mut json, &Caveat::of(&instances, false));
+        json
     }
+}
+
+impl GateCount {
+    /// The object that `latkex estimate --model gates --json` prints.
+    pub fn to_json(&self) -> Value {
+        let (entry, parts) = (self.entry, Vec::from_iter(self.parts.iter().map(gate_part)));
+        let weakest = |field| parts.first().map(|part| &part[field]);
+        let mut json = json!({
+            "name": entry.map(Entry::name),
+            "model": "gates",
+            "search": self.search.name(),
+            "gate_bits": weakest("gate_bits"),
+            "log2_rop": weakest("log2_rop"),
+            "cheapest": weakest("cheapest"),
+            "attacks": weakest("attacks"),
+            "other_search": weakest("other_search"),
+            "key_bits": self.key_bits,
+            "parts": parts,
+            "log2_failure": self.failure.and_then(log2_failure),
+            "broken": entry.map(Entry::is_broken),
+            "nist_category": entry.and_then(Entry::nist_category),
+            "warning": entry.and_then(Entry::warning),
+        });
+        let instances: Vec<_> = self.parts.iter().map(|part| part.instance).collect();
+        add_caveats(&mut json, &Caveat::of(&instances, true));
+        json
+    }
+}
+
+/// Only the program simulates, or assumes a secret.
+fn add_caveats(json: &mut Value, caveats: &[Caveat]) {
+    json["simulation"] = Value::Null;
+    json["upper_bound"] = caveats.contains(&Caveat::HybridAttacks).into();
+    json["secret_assumed"] = false.into();
+    json["notes"] = caveats.iter().map(Caveat::to_string).collect();
+}
+
+fn gate_part(part: &GatePart) -> Value {
+    let (cheapest, attacks) = (
+        part.costs.cheapest().method.to_string(),
+        part.costs.to_json(),
+    );
+    let other = (part.other.as_ref())
+        .map(|(search, costs)| json!({ "search": search.name(), "attacks": costs.to_json() }));
+    let mut json = part.instance.to_json();
+    json["name"] = part.entry.map(Entry::name).into();
+    json["gate_bits"] = (part.bits() as u32).into();
+    json["log2_rop"] = attacks[&cheapest]["log2_rop"].clone();
+    json["cheapest"] = cheapest.into();
+    json["attacks"] = attacks;
+    json["other_search"] = other.into();
+    json
 }
 
 impl Instance {

@@ -1,7 +1,10 @@
 //! The `name=value` pairs of a `SPEC`.
 
+use std::fmt::Display;
+
+use latkex_estimate::parse;
+
 use super::noise::NoiseSpec;
-use crate::estimate::values;
 
 pub(super) struct Fields(Vec<(String, String)>);
 
@@ -39,20 +42,20 @@ impl Fields {
     pub(super) fn lattice(&self) -> Result<(u32, u64, NoiseSpec), String> {
         let missing = |name| format!("{name}= is missing");
         let n = self.number("n")?.ok_or_else(|| missing("n"))?;
-        let q = self.read("q", values::whole)?.ok_or_else(|| missing("q"))?;
-        let sigma = self.read("sigma", values::real)?;
+        let q = self.read("q", parse::whole)?.ok_or_else(|| missing("q"))?;
+        let sigma = self.read("sigma", parse::real)?;
         let noise = self.read("noise", |text| NoiseSpec::parse(text, sigma))?;
         Ok((n, q, noise.ok_or_else(|| missing("noise"))?))
     }
 
     pub(super) fn number(&self, name: &str) -> Result<Option<u32>, String> {
-        self.read(name, values::whole)
+        self.read(name, parse::whole)
     }
 
-    fn read<T>(
+    fn read<T, E: Display>(
         &self,
         name: &str,
-        parse: impl Fn(&str) -> Result<T, String>,
+        parse: impl Fn(&str) -> Result<T, E>,
     ) -> Result<Option<T>, String> {
         let parsed = self.get(name).map(parse).transpose();
         parsed.map_err(|problem| format!("{name}: {problem}"))

@@ -3,11 +3,10 @@
 use std::fmt;
 
 use latkex::study::OwnNoise;
-use latkex_estimate::Noise;
 use latkex_estimate::renyi::best_table;
+use latkex_estimate::{Noise, parse};
 
-use super::reason;
-use crate::estimate::values;
+use crate::estimate::values::{self, reason};
 use crate::output::joined;
 
 #[derive(Clone, Debug)]
@@ -44,7 +43,7 @@ impl NoiseSpec {
             }
             (_, Some(_)) => return Err("sigma= goes only with a table".into()),
             ("gaussian", _) => {
-                let sigma = values::real(rest)?;
+                let sigma = parse::real(rest).map_err(reason)?;
                 (
                     Form::Gaussian,
                     Some(sigma),
@@ -52,7 +51,7 @@ impl NoiseSpec {
                 )
             }
             ("binomial", _) => {
-                let k = values::whole(rest)?;
+                let k = parse::whole(rest).map_err(reason)?;
                 (Form::Binomial(k), None, Noise::binomial(k))
             }
             _ => return Err("expected gaussian:SIGMA, binomial:K or table:W0:W1:…".into()),
