@@ -43,7 +43,7 @@ pub(crate) struct Limit {
 
 pub(crate) const KEY: Limit = Limit {
     what: "a key or ciphertext file",
-    mebibytes: 1,
+    mebibytes: latkex::keyfile::MAX_BYTES >> 20,
 };
 
 /// The whole file. Reading stops at the limit, so an endless file is refused too.

@@ -40,6 +40,9 @@ use crate::{AnyPublicKey, Kem, PublicKey, SecretBytes};
 use record::Record;
 use typed::Stored;
 
+/// No key file needs to be larger. A program that reads files should refuse one that is.
+pub const MAX_BYTES: usize = 1 << 20;
+
 /// A key that can be stored. Only this crate implements it.
 #[expect(private_bounds, reason = "seals the trait")]
 pub trait KeyFile: Stored {

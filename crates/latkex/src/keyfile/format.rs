@@ -23,6 +23,13 @@ impl Record {
         }
         let text = Text::of(file);
         let blocks = text.blocks()?;
+        // As `latkex keygen --passphrase` writes it, or `age --passphrase`.
+        let is_armour = |block: &Block| block.has_label("AGE ENCRYPTED FILE");
+        if file.starts_with(b"age-encryption.org/v1")
+            || matches!(&blocks[..], [only] if is_armour(only))
+        {
+            return Err(Error::Encrypted);
+        }
         if !blocks.is_empty() {
             return Self::from_blocks(&blocks, schemes);
         }
