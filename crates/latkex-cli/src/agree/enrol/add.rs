@@ -11,7 +11,7 @@ use latkex::keyfile::KeyFile;
 use super::card::Card;
 use super::edit::{self, quoted};
 use super::listed::{apply, fingerprints, key_file_name, peers, tidy};
-use crate::agree::config::{self, PlainName, Plan, Sources, Text, WireGuard};
+use crate::agree::config::{self, PlainName, Plan, Source, Sources, Text, WireGuard};
 use crate::agree::keyring::Keyring;
 use crate::agree::once::print_secret;
 use crate::agree::sink::{self, Interface, Key, Sink};
@@ -63,6 +63,10 @@ pub(in crate::agree) async fn add(args: Args, allow_study: bool) -> Result<()> {
         ),
     };
 
+    let save = |file: &Source, text| {
+        let edited = (&*file.path, &Text { text, ..file.text });
+        commit(&args.config, edited, &card, &key_files, allow_study)
+    };
     let known = peers(&sources).find(|(.., peer)| peer.name() == *name);
     let (sink, done) = match known {
         Some((.., peer)) if fingerprints(&sources, peer) == keys => {
@@ -71,14 +75,7 @@ pub(in crate::agree) async fn add(args: Args, allow_study: bool) -> Result<()> {
         Some((file, _, peer)) if args.update => {
             let mut text = file.text.text.clone();
             text.replace_range(peer.public_key.span(), &setting);
-            let edited = Text { text, ..file.text };
-            commit(
-                &args.config,
-                (&file.path, &edited),
-                &card,
-                &key_files,
-                allow_study,
-            )?;
+            save(file, text)?;
             tidy(&args.config, &sources, peer);
             (peer.sink.clone(), "updated")
         }
@@ -107,14 +104,7 @@ pub(in crate::agree) async fn add(args: Args, allow_study: bool) -> Result<()> {
                 }
                 _ => writeln!(text, "sink.file = {}", quoted(&psk_file_name(stem, name)))?,
             }
-            let edited = Text { text, ..file.text };
-            commit(
-                &args.config,
-                (&file.path, &edited),
-                &card,
-                &key_files,
-                allow_study,
-            )?;
+            save(file, text)?;
             (sink, "enrolled")
         }
     };
