@@ -29,6 +29,8 @@ pub mod ring;
 pub mod secret;
 #[cfg(feature = "study")]
 pub mod wide;
+#[cfg(feature = "workloads")]
+pub mod workloads;
 
 mod arch;
 mod cpu;

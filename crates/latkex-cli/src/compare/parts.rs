@@ -12,10 +12,11 @@ use anyhow::Result;
 use latkex::catalog::{self, Entry, Kind};
 use latkex_arith::gaussian::Sigma;
 use latkex_arith::keccak::{SHA3_256, SHAKE128, SHAKE256};
+use latkex_arith::workloads::stream;
 use sha2::{Digest, Sha256};
 
 use self::report::{HASHING, SIGNING};
-use self::set::{Parts, stream};
+use self::set::Parts;
 use super::print::Format;
 
 pub(super) fn run(rounds: Option<u32>, format: Format) -> Result<()> {

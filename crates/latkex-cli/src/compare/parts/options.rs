@@ -5,9 +5,8 @@ use getrandom::SysRng;
 use latkex::ake::AnyIdentity;
 use latkex::catalog::{self, Decoding, Entry};
 use latkex::study::{CachingInitiator, Presampled};
-use latkex_arith::keccak::SHAKE128;
 use latkex_arith::matrix;
-use latkex_arith::ring::{NttPoly, Order, Uniform};
+use latkex_arith::workloads::{element_by_network, element_by_rejection};
 
 use super::report::{CACHED, FRESH, GENERATE, OFFLINE, ONLINE, PUBLIC, WHOLE};
 use super::set::Parts;
@@ -42,9 +41,8 @@ impl Parts {
                 let generate = move || matrix::generate_and_discard(&[0; 16], n);
                 self.add_repeated(PUBLIC, name, GENERATE, 1, generate);
             }
-            _ if name == "newhope-tor" => self.add(PUBLIC, name, GENERATE, by_network),
-            _ if n == 512 => self.add(PUBLIC, name, GENERATE, by_rejection::<512>),
-            _ => self.add(PUBLIC, name, GENERATE, by_rejection::<1024>),
+            _ if name == "newhope-tor" => self.add(PUBLIC, name, GENERATE, element_by_network()),
+            _ => self.add(PUBLIC, name, GENERATE, element_by_rejection(n)),
         }
         self.add_steps(PUBLIC, name, &[FRESH], move |watch| {
             let _sent = exchange.initiate(&mut SysRng)?;
@@ -93,20 +91,4 @@ impl Parts {
         });
         Ok(())
     }
-}
-
-fn by_rejection<const N: usize>() -> NttPoly<12289, N> {
-    let (mut reader, mut words, mut a) =
-        (SHAKE128.reader(&[&[0; 32]]), [0; 2176], NttPoly::default());
-    let words = &mut words[..2 * (N + N / 16)];
-    reader.read(words);
-    Uniform::default()
-        .fill_vartime::<12289, 16>(&mut a, Order::Natural, words, |more| reader.read(more));
-    a
-}
-
-fn by_network() -> Option<NttPoly<12289, 1024>> {
-    let mut words = [0; NttPoly::NETWORK_BYTES];
-    SHAKE128.reader(&[&[0; 32]]).read(&mut words);
-    NttPoly::uniform_by_network(&words)
 }

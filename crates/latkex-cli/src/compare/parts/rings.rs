@@ -1,42 +1,29 @@
 //! The operations of the ring schemes.
 
 use std::hint::black_box;
-use std::rc::Rc;
 
 use anyhow::Result;
 use latkex::catalog::{self, Decoding, Entry, Noise};
-use latkex_arith::gaussian::{InverseCdf, Sigma, Ziggurat};
-use latkex_arith::ring::{NttPoly, Poly};
+use latkex_arith::gaussian::{InverseCdf, Sigma};
 use latkex_arith::wide::Ring;
+use latkex_arith::workloads::{self, NarrowRing, WIDE_RINGS, stream};
 
 use super::report::{ARITHMETIC, GENERATE, PUBLIC, RECONCILIATION};
-use super::set::{Parts, stream};
+use super::set::Parts;
 use crate::list;
-
-static RINGS: [(&str, Ring); 12] = [
-    ("dxl-76", Ring::prime::<536_881_153, 512>()),
-    ("dxl-150", Ring::prime::<2_147_493_889, 1024>()),
-    ("ding12-p30", Ring::prime::<1_073_479_681, 1024>()),
-    ("bcns-91", Ring::composite::<46_565_383, 512>()),
-    ("bcns-180", Ring::composite::<131_964_963, 1024>()),
-    ("bcns15", Ring::composite::<0xffff_ffff, 1024>()),
-    ("lpr-100", Ring::prime::<12_865_537, 512>()),
-    ("lpr-192", Ring::prime::<52_457_473, 1024>()),
-    ("zzdsd2-100", Ring::prime::<14_186_338_877_441, 1024>()),
-    ("zzdsd2-210", Ring::prime::<1_125_899_906_949_121, 2048>()),
-    ("zzdsd1-81", Ring::prime::<255_111_169, 512>()),
-    ("zzdsd1-160", Ring::prime::<721_563_649, 1024>()),
-];
 
 impl Parts {
     pub(super) fn add_rings(&mut self) -> Result<()> {
-        for (name, ring) in &RINGS {
+        for (name, ring) in &WIDE_RINGS {
             self.add_wide_ring(catalog::find(catalog::study(), name)?, ring);
         }
-        self.add_ding12_p14();
-        self.add_newhope::<512, 4>("newhope-106", 24);
-        self.add_newhope::<512, 2>("jarjar", 24);
-        self.add_newhope::<1024, 4>("newhope", 16);
+        let element = workloads::element_from_long_words();
+        self.add(PUBLIC, "ding12-p14", GENERATE, element);
+        self.add_narrow_ring("ding12-p14", NarrowRing::ding12());
+        let names = ["newhope-106", "jarjar", "newhope"];
+        for (name, ring) in names.into_iter().zip(NarrowRing::newhope_family()) {
+            self.add_narrow_ring(name, ring);
+        }
         Ok(())
     }
 
@@ -62,13 +49,8 @@ impl Parts {
             table.fill(&mut random, black_box(&mut noise))
         });
         if let Decoding::WideSignal { sigma, .. } = decoding {
-            self.add_sampler(
-                ARITHMETIC,
-                name,
-                "wide noise",
-                Rc::new(Ziggurat::new(exactly(sigma))),
-                n,
-            );
+            let noise = workloads::ziggurat(exactly(sigma), n);
+            self.add_repeated(ARITHMETIC, name, "wide noise", 1, noise);
         }
         let (mut sum, addend) = (poly(), small.clone());
         self.add(ARITHMETIC, name, "sum", move || {
@@ -119,60 +101,14 @@ impl Parts {
         }
     }
 
-    fn add_ding12_p14(&mut self) {
-        let (name, mut random) = ("ding12-p14", stream());
-        self.add(PUBLIC, name, GENERATE, || {
-            NttPoly::uniform_from_long_words_vartime(stream())
-        });
-        let [v, w] = self.add_narrow_ring(name, move || Poly::word_binomial(1, &mut random));
-        let (bits, [mut hint, mut key]) = ([0x5a; 128], [[0; 128]; 2]);
-        self.add(RECONCILIATION, name, "hint", move || {
-            v.signal(&bits, black_box(&mut hint))
-        });
-        self.add(RECONCILIATION, name, "key", move || {
-            w.parity(&bits, black_box(&mut key))
-        });
-    }
-
-    /// With a key bit from each `G` coefficients.
-    fn add_newhope<const N: usize, const G: usize>(&mut self, name: &str, k: usize) {
-        let mut random = stream();
-        let noise = move || Poly::<12289, N>::wide_binomial(k, |run| random.fill(run));
-        let [v, w] = self.add_narrow_ring(name, noise);
-        let (dither, mut hint) = (vec![0x5a; N / G / 8], vec![0; N / 4]);
-        let (mut key, received) = (dither.clone(), hint.clone());
-        self.add(RECONCILIATION, name, "hint", move || {
-            v.help_rec::<G>(&dither, black_box(&mut hint))
-        });
-        self.add(RECONCILIATION, name, "key", move || {
-            w.rec::<G>(&received, black_box(&mut key))
-        });
-    }
-
-    /// Gives two more polynomials, to reconcile.
-    fn add_narrow_ring<const N: usize>(
-        &mut self,
-        name: &str,
-        mut noise: impl FnMut() -> Poly<12289, N> + 'static,
-    ) -> [Poly<12289, N>; 2] {
-        let [mut sum, addend, a, s, small, v, w] = std::array::from_fn(|_| noise());
-        let values = small.ntt();
-        self.add(ARITHMETIC, name, "noise", noise);
-        self.add(ARITHMETIC, name, "sum", move || {
-            *black_box(&mut sum) += &addend
-        });
-        self.add(ARITHMETIC, name, "product", move || {
-            (&a.ntt() * &s.ntt()).inverse_ntt()
-        });
-        self.add(ARITHMETIC, name, "transform", move || small.ntt());
-        self.add_consuming(
-            ARITHMETIC,
-            name,
-            "inverse",
-            move || values.clone(),
-            NttPoly::inverse_ntt,
-        );
-        [v, w]
+    fn add_narrow_ring(&mut self, name: &str, ring: NarrowRing) {
+        self.add(ARITHMETIC, name, "noise", ring.noise);
+        self.add(ARITHMETIC, name, "sum", ring.sum);
+        self.add(ARITHMETIC, name, "product", ring.product);
+        self.add(ARITHMETIC, name, "transform", ring.transform);
+        self.add_consuming(ARITHMETIC, name, "inverse", ring.inverse, |mut run| run());
+        self.add(RECONCILIATION, name, "hint", ring.hint);
+        self.add(RECONCILIATION, name, "key", ring.key);
     }
 }
 
@@ -182,7 +118,7 @@ mod tests {
 
     #[test]
     fn the_timed_rings_are_those_of_the_catalog() {
-        for (name, ring) in &RINGS {
+        for (name, ring) in &WIDE_RINGS {
             let entry = catalog::find(catalog::study(), name).unwrap();
             let parameters = entry.parameters().unwrap();
             assert_eq!(

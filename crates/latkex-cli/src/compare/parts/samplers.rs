@@ -3,12 +3,11 @@
 use std::hint::black_box;
 use std::rc::Rc;
 
-use latkex_arith::gaussian::{
-    Bernoulli, Coins, InverseCdf, KnuthYao, Rejection, Sigma, VartimeSampler, Ziggurat,
-};
+use latkex_arith::gaussian::{InverseCdf, Sigma};
+use latkex_arith::workloads::{self, stream};
 
 use super::report::SAMPLING;
-use super::set::{Parts, stream};
+use super::set::Parts;
 
 /// As in Bindel et al.'s Table 2.
 const SAMPLES: usize = 2048;
@@ -19,35 +18,9 @@ impl Parts {
     pub(super) fn add_samplers(&mut self, sigma: Sigma, scans: &mut Self) {
         let setting = format!("sigma {}, {SAMPLES} samples", sigma.value());
         let table = Rc::new(InverseCdf::new(sigma));
-        self.add_sampler(
-            SAMPLING,
-            &setting,
-            "rejection",
-            Rc::new(Rejection::new(sigma)),
-            SAMPLES,
-        );
-        self.add_sampler(
-            SAMPLING,
-            &setting,
-            "Knuth-Yao",
-            Rc::new(KnuthYao::new(sigma)),
-            SAMPLES,
-        );
-        self.add_sampler(
-            SAMPLING,
-            &setting,
-            "Ziggurat",
-            Rc::new(Ziggurat::new(sigma)),
-            SAMPLES,
-        );
-        self.add_sampler(
-            SAMPLING,
-            &setting,
-            "Bernoulli",
-            Rc::new(Bernoulli::new(sigma)),
-            SAMPLES,
-        );
-        self.add_sampler(SAMPLING, &setting, "CDF search", table.clone(), SAMPLES);
+        for (name, work) in workloads::samplers(sigma, table.clone(), SAMPLES) {
+            self.add_repeated(SAMPLING, &setting, name, 1, work);
+        }
 
         let (parts, count) = if sigma.value() < 10.0 {
             (self, SAMPLES)
@@ -58,20 +31,6 @@ impl Parts {
         let (mut stream, mut samples) = (stream(), vec![0; count]);
         parts.add_repeated(SAMPLING, &setting, "CDF scan", 1, move || {
             table.fill(&mut stream, black_box(&mut samples))
-        });
-    }
-
-    pub(super) fn add_sampler(
-        &mut self,
-        group: &'static str,
-        setting: &str,
-        operation: &'static str,
-        sampler: Rc<impl VartimeSampler + 'static>,
-        count: usize,
-    ) {
-        let (mut coins, mut samples) = (Coins::new(stream()), vec![0; count]);
-        self.add_repeated(group, setting, operation, 1, move || {
-            sampler.fill_vartime(&mut coins, black_box(&mut samples))
         });
     }
 }

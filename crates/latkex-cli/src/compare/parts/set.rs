@@ -3,7 +3,6 @@
 use std::hint::black_box;
 
 use anyhow::Result;
-use latkex_arith::aes::Stream;
 
 use super::report::Record;
 use crate::compare::timing::{self, Job, Stopwatch};
@@ -54,11 +53,19 @@ impl Parts {
         repeats: u32,
         mut work: impl FnMut() -> T + 'static,
     ) {
-        self.push(group, setting, &[operation], repeats, move |watch| {
-            (0..repeats).for_each(|_| drop(black_box(work())));
-            watch.lap();
-            Ok(())
-        });
+        self.push(
+            group,
+            setting,
+            &[operation],
+            repeats,
+            Box::new(move |watch| {
+                for _ in 0..repeats {
+                    black_box(work());
+                }
+                watch.lap();
+                Ok(())
+            }),
+        );
     }
 
     /// Times `work`, which uses up what `make` gives it.
@@ -70,15 +77,21 @@ impl Parts {
         make: impl Fn() -> I + 'static,
         work: impl Fn(I) -> T + 'static,
     ) {
-        self.push(group, setting, &[operation], REPEATS, move |watch| {
-            let inputs: Vec<_> = (0..REPEATS).map(|_| make()).collect();
-            watch.start();
-            inputs
-                .into_iter()
-                .for_each(|input| drop(black_box(work(input))));
-            watch.lap();
-            Ok(())
-        });
+        self.push(
+            group,
+            setting,
+            &[operation],
+            REPEATS,
+            Box::new(move |watch| {
+                let inputs: Vec<_> = (0..REPEATS).map(|_| make()).collect();
+                watch.start();
+                for input in inputs {
+                    black_box(work(input));
+                }
+                watch.lap();
+                Ok(())
+            }),
+        );
     }
 
     /// `work` ends each of its `operations` with a lap.
@@ -89,7 +102,7 @@ impl Parts {
         operations: &[&'static str],
         work: impl FnMut(&mut Stopwatch) -> Result<()> + 'static,
     ) {
-        self.push(group, setting, operations, 1, work);
+        self.push(group, setting, operations, 1, Box::new(work));
     }
 
     fn push(
@@ -98,14 +111,14 @@ impl Parts {
         setting: &str,
         operations: &[&'static str],
         repeats: u32,
-        work: impl FnMut(&mut Stopwatch) -> Result<()> + 'static,
+        work: Box<Work>,
     ) {
         self.0.push(Part {
             group,
             setting: setting.into(),
             operations: operations.into(),
             repeats,
-            work: Box::new(work),
+            work,
         });
     }
 
@@ -124,9 +137,4 @@ impl Parts {
         });
         Ok(records.collect())
     }
-}
-
-/// These inputs protect nothing.
-pub(super) fn stream() -> Stream {
-    Stream::new(&[0; 32])
 }
