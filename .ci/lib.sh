@@ -41,11 +41,12 @@ openssl35() {
     need_conda openssl35 'openssl=3.5'
 }
 
-# need_cargo CRATE VERSION: builds a tool that neither Debian nor conda-forge has, and prints its folder.
+# need_cargo CRATE VERSION [FLAG...]: builds a tool that neither Debian nor conda-forge has, and
+# prints its folder.
 need_cargo() {
     local root=$TOOLS/$1-$2
     # Such a tool runs for seconds, so optimising it would cost more than it saves.
     [[ -x $root/bin/$1 ]] ||
-        CARGO_PROFILE_DEV_DEBUG=false cargo install -q --locked --debug --root "$root" "$1@$2" >&2 || return
+        CARGO_PROFILE_DEV_DEBUG=false cargo install -q --locked --debug --root "$root" "$1@$2" "${@:3}" >&2 || return
     echo "$root/bin"
 }

@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Installs the last commit as a user would, outside the checkout, and runs what was installed.
-# Arguments: any of git, archives and readme; all three by default. Run it from the repository root.
+# Arguments: git or archives; both by default. Run it from the repository root.
 set -euo pipefail
 
 repository=$PWD
@@ -37,22 +37,7 @@ check_archives() {
     runs from-archives
 }
 
-# As in a doctest, an example without a `main` is given one.
-check_readme() {
-    local example
-    example=$(awk '/^```rust/ { inside = 1; next } inside && /^```/ { exit } inside' source/README.md)
-    if [[ $example != *latkex* ]]; then
-        echo "the README has no Rust example" >&2
-        return 1
-    fi
-    [[ $example == *"fn main"* ]] ||
-        example="fn main() -> Result<(), Box<dyn std::error::Error>> { $example"$'\n'"Ok(()) }"
-    cargo new -q --vcs none newcomer
-    echo "$example" >newcomer/src/main.rs
-    (cd newcomer && cargo add -q latkex --git "file://$scratch/source" && cargo run -q)
-}
-
-(($#)) || set -- git archives readme
+(($#)) || set -- git archives
 for check in "$@"; do
     "check_$check"
     echo "ok $check"

@@ -27,5 +27,7 @@ modules=$(need_npm oxlint@1.99.0)
 git ls-files -z '*.js' | xargs -0 "$modules/.bin/oxlint" --deny-warnings
 
 python=$(need_conda python-lint ruff mypy)/bin
-git ls-files -z '*.py' | xargs -0 "$python/ruff" check --no-cache
-git ls-files -z '*.py' | xargs -0 "$python/mypy" --strict --cache-dir=/dev/null
+git ls-files -z '*.py' '*.pyi' | xargs -0 "$python/ruff" check --no-cache
+"$python/ruff" format --check --no-cache bindings/python
+# The package's types are checked in its own step, where it is installed.
+git ls-files -z '*.py' :!bindings/python | xargs -0 "$python/mypy" --strict --cache-dir=/dev/null

@@ -4,12 +4,7 @@ set -euo pipefail
 source .ci/lib.sh
 
 need_apt curl dpkg-dev iproute2 lintian nginx openssl procps xz-utils
-# Neither Debian nor conda-forge has cargo-deb. Unoptimised, it builds in a minute.
-version=3.8.0
-tool=$TOOLS/cargo-deb-$version
-[[ -x $tool/bin/cargo-deb ]] || cargo install --quiet --locked --debug --no-default-features \
-    --config profile.dev.debug=false --config profile.dev.opt-level=0 --root "$tool" "cargo-deb@$version"
-export PATH=$tool/bin:$PATH
+PATH=$(need_cargo cargo-deb 3.8.0 --no-default-features --config profile.dev.opt-level=0):$PATH
 
 next=$(mktemp -d)
 trap 'rm -rf "$next"' EXIT

@@ -8,6 +8,7 @@ source "$(dirname "$0")/lib.sh"
 
 latkex=$(realpath "$1") promtool=$(realpath "$2") patient=${3:-}
 manual=$(realpath "$(dirname "$0")/../../docs/agree.md")
+readme=$(realpath "$(dirname "$0")/../readme/block.sh")
 work=$(mktemp -d)
 # Each name serves for a host's namespace, its tunnel and its files.
 hub=lkx$$h alice=lkx$$x bob=lkx$$y
@@ -74,6 +75,23 @@ both_are_agreed() {
     (($(scrape | grep -c '^latkex_agree_peer_agreed.* 1$') == 2))
 }
 
+join_alice() {
+    on "$alice" "$latkex" agree init "$alice.toml" --name alice --address 10.9.0.2 >"$alice.card" 2>>"$alice.log"
+    enrol "$alice" "$hub"
+    enrol "$hub" "$alice"
+    ! pings "$alice" || fail "the tunnel is open before any agreement"
+    start_agree "$alice"
+}
+
+# By the README's lines, with his own interface for wg0.
+join_bob() {
+    "$readme" WireGuard sh | sed "s/wg0/$bob/g; s/hub.card/$hub.card/; s/bob.card/$bob.card/; \$s/^/exec /" >readme.sh
+    PATH=$(dirname "$latkex"):$PATH ip netns exec "$bob" bash -euo pipefail readme.sh 2>>"$bob.log" &
+    pids+=($!)
+    await "bob starts" test -S "$bob.toml.sock"
+    enrol "$hub" "$bob"
+}
+
 wg genkey >spare.wg
 for host in "$hub" "$alice" "$bob"; do
     ip netns add "$host"
@@ -101,12 +119,7 @@ for name in alice bob; do
     ip -n "$spoke" address add "$outer/24" dev wire
     ip -n "$spoke" link set wire up
 
-    on "$spoke" "$latkex" agree init "$spoke.toml" --name "$name" --address "10.9.0.${number[$spoke]}" \
-        >"$spoke.card" 2>>"$spoke.log"
-    enrol "$spoke" "$hub"
-    enrol "$hub" "$spoke"
-    ! pings "$spoke" || fail "the tunnel is open before any agreement"
-    start_agree "$spoke"
+    "join_$name"
     await "$name joins" pings_afresh "$spoke"
 done
 
