@@ -8,6 +8,7 @@ mod key;
 mod lines;
 mod list;
 mod place;
+mod spool;
 mod stream;
 mod text;
 mod write;

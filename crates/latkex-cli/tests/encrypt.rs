@@ -78,7 +78,7 @@ fn every_recipient_can_open_it() {
 
 #[test]
 fn the_age_crate_agrees_on_x_wing() {
-    let folder = sealed("x-wing", 100);
+    let folder = Folder::with("x-wing");
     let identity = age::pq::Identity::generate();
     let (secret, public) = (identity.to_string(), identity.to_public());
     let secret = secret.expose_secret();
@@ -88,15 +88,15 @@ fn the_age_crate_agrees_on_x_wing() {
     );
     assert_eq!(folder.run("convert id --to age").ok().trim(), secret);
 
-    folder
-        .run(&format!("encrypt -r {public} -o ours plain"))
-        .ok();
-    assert_eq!(
-        age::decrypt(&identity, &folder.read("ours")).unwrap(),
-        plaintext(100)
-    );
-    folder.write("theirs", age::encrypt(&public, &plaintext(100)).unwrap());
-    opens(&folder, "-i id theirs");
+    for len in [0, 100, CHUNK, CHUNK + 1, 3 * CHUNK] {
+        folder.write("plain", plaintext(len));
+        folder
+            .run(&format!("encrypt -r {public} -o ours plain"))
+            .ok();
+        assert!(age::decrypt(&identity, &folder.read("ours")).unwrap() == plaintext(len));
+        folder.write("theirs", age::encrypt(&public, &plaintext(len)).unwrap());
+        opens(&folder, "-i id theirs");
+    }
 }
 
 #[test]
@@ -182,6 +182,23 @@ fn a_damaged_file_gives_no_output() {
         }
         assert_eq!(folder.names(), ["age", "key", "old", "plain", "pub"]);
         assert_eq!(folder.read("old"), b"as it was");
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn a_full_disk_is_reported_wherever_it_strikes() {
+    // In the last block, and while the cipher is still at work.
+    for len in [CHUNK, 80 * CHUNK] {
+        let folder = sealed("x-wing", len);
+        folder.write("old", "as it was");
+        for line in ["encrypt -r pub plain", "decrypt -i key age"] {
+            folder
+                .shell(&format!("trap '' XFSZ; ulimit -f 9; latkex {line} -o old"))
+                .fails(1, "File too large");
+            assert_eq!(folder.read("old"), b"as it was");
+            assert_eq!(folder.names(), ["age", "key", "old", "plain", "pub"]);
+        }
     }
 }
 

@@ -13,7 +13,7 @@ use latkex::catalog::{self, Entry, Kind};
 use latkex_arith::gaussian::Sigma;
 use latkex_arith::keccak::{SHA3_256, SHAKE128, SHAKE256};
 use latkex_arith::workloads::stream;
-use sha2::{Digest, Sha256};
+use ring::digest::{SHA256, digest};
 
 use self::report::{HASHING, SIGNING};
 use self::set::Parts;
@@ -57,7 +57,7 @@ impl Parts {
             }
             let (mut stream, mut output) = (stream(), input.clone());
             self.add(HASHING, &setting, "SHA-256", move || {
-                Sha256::digest(black_box(&input))
+                digest(&SHA256, black_box(&input))
             });
             self.add(HASHING, &setting, "AES stream", move || {
                 stream.fill(black_box(&mut output))

@@ -1,7 +1,5 @@
 //! The parsers of keys and age files, for the fuzz targets.
 
-use std::io::Read;
-
 use age::Encryptor;
 use age::armor::{ArmoredWriter, Format};
 use latkex::keyfile::AnyKey;
@@ -33,10 +31,9 @@ pub fn age_file(plaintext: &[u8], armor: bool) -> Vec<u8> {
 
 /// The plaintext of an age file.
 pub fn open_age_file(file: &[u8]) -> Option<Vec<u8>> {
-    let (identity, mut plaintext) = (Identity::new(key()).unwrap(), Vec::new());
-    let decryptor = Container::open(file).ok()?.decryptor;
-    let mut reader = decryptor.decrypt([&identity as _].into_iter()).ok()?;
-    reader.read_to_end(&mut plaintext).ok().map(|_| plaintext)
+    let identity = Identity::new(key()).unwrap();
+    let payload = Container::open(file).ok()?.unlock(&[identity]).ok()?;
+    Some(payload.open_all(file.len()).ok()??.to_vec())
 }
 
 /// Both halves of a key as age writes them.

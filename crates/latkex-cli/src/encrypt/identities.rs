@@ -10,6 +10,7 @@ use latkex::catalog::Entry;
 use super::stanza::{Identity, NATIVE_TAG, PLUGIN_TAG};
 use crate::files::age::container::Container;
 use crate::files::age::keys::{self, Key};
+use crate::files::age::payload::Payload;
 use crate::{files, output};
 
 pub(super) struct Identities(Vec<Identity>);
@@ -43,14 +44,14 @@ impl Identities {
         Ok(Self(identities))
     }
 
-    /// The plaintext. Reading it fails where the file is altered or ends early.
-    pub(super) fn open<'a>(&self, file: Container<'a>) -> Result<impl Read + use<'a>> {
-        if file.decryptor.is_scrypt() {
+    /// The file's chunks, which fail to open where it is altered or ends early.
+    pub(super) fn open<'a>(&self, mut file: Container<'a>) -> Result<Payload<impl Read + use<'a>>> {
+        if file.is_under_passphrase() {
             bail!("the file is under a passphrase, not for a key; `age -d` opens it");
         }
-        let plaintext = file.decryptor.decrypt(self.0.iter().map(|one| one as _));
-        plaintext.map_err(|error| match error {
-            DecryptError::NoMatchingKeys => self.mismatch(&file.stanzas),
+        let stanzas = std::mem::take(&mut file.stanzas);
+        file.unlock(&self.0).map_err(|error| match error {
+            DecryptError::NoMatchingKeys => self.mismatch(&stanzas),
             DecryptError::InvalidMac => anyhow!("the file's header is altered"),
             _ => anyhow!("the file's header is damaged"),
         })

@@ -2,21 +2,20 @@
 
 #[cfg(feature = "fuzzing")]
 pub(crate) mod fuzz;
+mod header;
 mod identities;
-mod payload;
 pub(crate) mod plugin;
 mod recipients;
 mod stanza;
 
-use std::io::{self, BufRead, BufReader, IsTerminal, Read, Write};
+use std::io::{self, IsTerminal, Read, Write};
 use std::path::{Path, PathBuf};
 
 use age::armor::{ArmoredWriter, Format};
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result};
 use indicatif::ProgressBar;
 
 use self::identities::Identities;
-use self::payload::{CHUNK_BYTES, Payload};
 use self::recipients::Recipients;
 use crate::failure::usage;
 use crate::files::age::container::{Container, damaged};
@@ -96,17 +95,17 @@ fn encrypt(args: Encrypt) -> Result<()> {
         ));
     }
     let recipients = Recipients::gather(singles, lists, ends.scheme.entry()?)?;
-    let (start, mut payload) = Payload::start(recipients.iter())?;
+    let (start, mut payload) = header::start(recipients.iter(), bar.wrap_read(input))?;
     let format = match args.armor {
         true => Format::AsciiArmor,
         false => Format::Binary,
     };
 
-    let (failure, mut input) = (output.failure(), bar.wrap_read(input));
+    let failure = output.failure();
     let (unreadable, unwritable) = (|| files::cannot_read(&ends.input), || failure.clone());
     let mut writer = ArmoredWriter::wrap_output(output, format).with_context(unwritable)?;
     writer.write_all(&start).with_context(unwritable)?;
-    while let Some(chunk) = payload.next(&mut input).with_context(unreadable)? {
+    while let Some(chunk) = payload.seal_next().with_context(unreadable)? {
         writer.write_all(chunk).with_context(unwritable)?;
     }
     writer.finish().with_context(unwritable)?.finish()
@@ -116,8 +115,8 @@ fn decrypt(args: Decrypt) -> Result<()> {
     let (ends, name) = (&args.ends, files::name(&args.ends.input));
     let (input, mut output, bar) = ends.open(&args.identity, Access::Owner)?;
     let identities = Identities::gather(&args.identity, ends.scheme.entry()?)?;
-    let plaintext = Container::open(bar.wrap_read(input)).and_then(|file| identities.open(file));
-    let mut plaintext = BufReader::with_capacity(CHUNK_BYTES, plaintext.context(name.clone())?);
+    let payload = Container::open(bar.wrap_read(input)).and_then(|file| identities.open(file));
+    let mut payload = payload.context(name.clone())?;
 
     let failure = output.failure();
     let (unreadable, unwritable) = (
@@ -125,18 +124,14 @@ fn decrypt(args: Decrypt) -> Result<()> {
         || failure.clone(),
     );
     if output.is_terminal() {
-        let (mut start, mut shown) = (plaintext.take(MAX_SHOWN_BYTES as u64 + 1), Vec::new());
-        start.read_to_end(&mut shown).map_err(unreadable)?;
-        ensure!(
-            shown.len() <= MAX_SHOWN_BYTES && is_harmless(&shown),
-            "the plaintext is binary or over 1 MiB, so not for a terminal; pass -o FILE"
-        );
+        let shown = payload.open_all(MAX_SHOWN_BYTES).map_err(unreadable)?;
+        let shown = (shown.filter(|text| is_harmless(text))).context(
+            "the plaintext is binary or over 1 MiB, so not for a terminal; pass -o FILE",
+        )?;
         return output.write_all(&shown).with_context(unwritable);
     }
-    while let chunk @ [_, ..] = plaintext.fill_buf().map_err(unreadable)? {
+    while let Some(chunk) = payload.open_next().map_err(unreadable)? {
         output.write_all(chunk).with_context(unwritable)?;
-        let len = chunk.len();
-        plaintext.consume(len);
     }
     output.finish()
 }

@@ -8,21 +8,18 @@ use anyhow::{Context, Result};
 
 use super::draft::{Access, Draft};
 use super::place::is_stream;
+use super::spool::Spool;
 use super::write::{cannot_write, open_stream, spare_key};
-
-/// The disk gets this much at a time while we work, so that the last flush has little to wait for.
-const STRIDE: u64 = 4 << 20;
 
 /// An output that, if it is a file, appears only when it is finished.
 pub(crate) struct Output {
     path: PathBuf,
     destination: Destination,
-    written: u64,
 }
 
 enum Destination {
     Stream(File),
-    File(Draft),
+    File(Draft, Spool),
 }
 
 impl Output {
@@ -31,17 +28,19 @@ impl Output {
         spare_key(path)?;
         let destination = match is_stream(path) {
             true => open_stream(path).map(Destination::Stream),
-            false => Draft::new(path, access).map(Destination::File),
+            false => Draft::new(path, access).and_then(|draft| {
+                let spool = Spool::new(draft.file.try_clone()?)?;
+                Ok(Destination::File(draft, spool))
+            }),
         };
         Ok(Self {
             path: path.into(),
             destination: destination.with_context(|| cannot_write(path))?,
-            written: 0,
         })
     }
 
     pub(crate) fn is_terminal(&self) -> bool {
-        self.file().is_terminal()
+        matches!(&self.destination, Destination::Stream(file) if file.is_terminal())
     }
 
     /// The start of a message about a failed write.
@@ -52,41 +51,21 @@ impl Output {
     pub(crate) fn finish(self) -> Result<()> {
         match self.destination {
             Destination::Stream(_) => Ok(()),
-            Destination::File(draft) => draft.file.sync_all().and_then(|()| draft.rename(true)),
+            Destination::File(draft, spool) => spool.finish().and_then(|()| draft.rename(true)),
         }
         .with_context(|| cannot_write(&self.path))
-    }
-
-    fn file(&self) -> &File {
-        match &self.destination {
-            Destination::Stream(file) | Destination::File(Draft { file, .. }) => file,
-        }
     }
 }
 
 impl Write for Output {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        let (len, before) = (self.file().write(bytes)?, self.written);
-        self.written += len as u64;
-        if let Destination::File(draft) = &self.destination
-            && self.written / STRIDE > before / STRIDE
-        {
-            start_flushing(&draft.file, before / STRIDE * STRIDE);
+        match &mut self.destination {
+            Destination::Stream(file) => file.write(bytes),
+            Destination::File(_, spool) => spool.write(bytes),
         }
-        Ok(len)
     }
 
     fn flush(&mut self) -> io::Result<()> {
         Ok(())
     }
 }
-
-/// Linux starts to write the pages that it is told it need not keep.
-#[cfg(target_os = "linux")]
-fn start_flushing(file: &File, offset: u64) {
-    use rustix::fs::{Advice, fadvise};
-    let _ = fadvise(file, offset, STRIDE.try_into().ok(), Advice::DontNeed);
-}
-
-#[cfg(not(target_os = "linux"))]
-fn start_flushing(_: &File, _: u64) {}

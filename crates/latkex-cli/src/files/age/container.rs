@@ -1,25 +1,30 @@
 //! Opening an age file within limits, which the `age` crate does not set.
 
+use std::cell::OnceCell;
 use std::io::{self, BufRead, BufReader, Cursor, Read};
 
-use age::Decryptor;
 use age::armor::ArmoredReader;
+use age::{DecryptError, Decryptor, Identity};
+use age_core::format::{FileKey, Stanza};
+use age_core::secrecy::ExposeSecret;
 use anyhow::{Context, Result, anyhow, bail, ensure};
 
-use crate::files::lines::Lines;
+use super::armour::Tidy;
+use super::payload::{Payload, SALT_BYTES};
 use crate::files::text::as_utf8;
 
 pub(crate) const MAX_HEADER_BYTES: usize = 16 << 20;
 /// Each costs the parser an allocation. A header full of real recipients has under 70,000.
 const MAX_HEADER_WORDS: usize = 200_000;
-const MAX_BLANK_LINES: usize = 1024;
 
 const MAGIC: &str = "age-encryption.org/";
 const BEGIN: &str = "-----BEGIN AGE ENCRYPTED FILE-----";
 
 /// An age file whose header has been read.
 pub(crate) struct Container<'a> {
-    pub(crate) decryptor: Decryptor<Replay<'a>>,
+    decryptor: Decryptor<Replay>,
+    salt: [u8; SALT_BYTES],
+    chunks: Box<dyn BufRead + 'a>,
     /// The first two words of each stanza, cut short.
     pub(crate) stanzas: Vec<[String; 2]>,
 }
@@ -27,15 +32,53 @@ pub(crate) struct Container<'a> {
 impl<'a> Container<'a> {
     /// Takes the binary form, or armour as editors and shells save it.
     pub(crate) fn open(input: impl Read + 'a) -> Result<Self> {
-        let mut rest = binary(input)?;
-        let header = read_header(&mut rest)?;
+        let (mut chunks, mut salt) = (binary(input)?, [0; SALT_BYTES]);
+        let header = read_header(&mut chunks)?;
         let stanzas = summary(&header)?;
-        let decryptor = Decryptor::new_buffered(Replay { header, rest });
-        let decryptor = decryptor.map_err(|error| match error {
-            age::DecryptError::Io(error) => damaged(error),
-            _ => anyhow!("the file's header is damaged"),
-        })?;
-        Ok(Self { decryptor, stanzas })
+        chunks.read_exact(&mut salt).map_err(damaged)?;
+        let decryptor = Decryptor::new_buffered(Replay {
+            header,
+            salt: Cursor::new(salt),
+        });
+        let decryptor = decryptor.map_err(|_| anyhow!("the file's header is damaged"))?;
+        Ok(Self {
+            decryptor,
+            salt,
+            chunks,
+            stanzas,
+        })
+    }
+
+    pub(crate) fn is_under_passphrase(&self) -> bool {
+        self.decryptor.is_scrypt()
+    }
+
+    /// The chunks, once one of `identities` has given a key that the header's MAC confirms.
+    pub(crate) fn unlock(
+        self,
+        identities: &[impl Identity],
+    ) -> Result<Payload<Box<dyn BufRead + 'a>>, DecryptError> {
+        let witness = Witness(identities, OnceCell::new());
+        self.decryptor.decrypt([&witness as _].into_iter())?;
+        let key = witness.1.get().ok_or(DecryptError::NoMatchingKeys)?;
+        Ok(Payload::new(key.expose_secret(), &self.salt, self.chunks))
+    }
+}
+
+/// Tries identities for the crate, and keeps the file key that it hands over.
+struct Witness<'a, I>(&'a [I], OnceCell<FileKey>);
+
+impl<I: Identity> Identity for Witness<'_, I> {
+    fn unwrap_stanza(&self, stanza: &Stanza) -> Option<Result<FileKey, DecryptError>> {
+        self.unwrap_stanzas(std::slice::from_ref(stanza))
+    }
+
+    fn unwrap_stanzas(&self, stanzas: &[Stanza]) -> Option<Result<FileKey, DecryptError>> {
+        let found = self.0.iter().find_map(|one| one.unwrap_stanzas(stanzas))?;
+        Some(found.map(|key| {
+            let kept = self.1.get_or_init(|| key).expose_secret();
+            FileKey::init_with_mut(|copy| *copy = *kept)
+        }))
     }
 }
 
@@ -62,14 +105,9 @@ fn binary<'a>(mut input: impl Read + 'a) -> Result<Box<dyn BufRead + 'a>> {
     if is_binary {
         return Ok(Box::new(BufReader::new(input)));
     }
-    let mut armour = Tidy {
-        lines: Lines::new(as_utf8(input)?),
-        line: Cursor::default(),
-    };
-    let first = armour.next_line().unwrap_or_default();
+    let (armour, first) = Tidy::new(as_utf8(input)?);
     ensure!(!first.starts_with(MAGIC), SAVED_AS_TEXT);
     ensure!(first.trim_end() == BEGIN, "this is not an age file");
-    armour.line = Cursor::new(first);
     Ok(Box::new(ArmoredReader::new(armour)))
 }
 
@@ -113,22 +151,22 @@ fn summary(header: &[u8]) -> Result<Vec<[String; 2]>> {
     Ok(stanzas.map(start).collect())
 }
 
-/// The header again, then the rest of the file.
-pub(crate) struct Replay<'a> {
+/// The header again, then the salt.
+struct Replay {
     header: Vec<u8>,
-    rest: Box<dyn BufRead + 'a>,
+    salt: Cursor<[u8; SALT_BYTES]>,
 }
 
-impl Read for Replay<'_> {
+impl Read for Replay {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         match self.header.is_empty() {
-            true => self.rest.read(buffer),
+            true => self.salt.read(buffer),
             false => Err(io::Error::other("the header was not read by lines")),
         }
     }
 }
 
-impl BufRead for Replay<'_> {
+impl BufRead for Replay {
     /// The crate parses from the start after every line, which takes minutes for a long header.
     /// So it gets the whole header as one line, and then no other.
     fn read_until(&mut self, _: u8, buffer: &mut Vec<u8>) -> io::Result<usize> {
@@ -146,34 +184,5 @@ impl BufRead for Replay<'_> {
 
     fn consume(&mut self, len: usize) {
         self.header.drain(..len);
-    }
-}
-
-/// Armour without blank lines or indentation, in lines of bounded length.
-struct Tidy<R> {
-    lines: Lines<R>,
-    line: Cursor<String>,
-}
-
-impl<R: Read> Tidy<R> {
-    /// With its line end. It is empty at the end of the file.
-    fn next_line(&mut self) -> Result<String> {
-        for _ in 0..=MAX_BLANK_LINES {
-            match self.lines.next().transpose()?.as_deref().map(str::trim) {
-                None => return Ok(String::new()),
-                Some("") => {}
-                Some(line) => return Ok([line, "\n"].concat()),
-            }
-        }
-        bail!("the limit for blank lines in a row is {MAX_BLANK_LINES}")
-    }
-}
-
-impl<R: Read> Read for Tidy<R> {
-    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        if self.line.fill_buf()?.is_empty() {
-            self.line = Cursor::new(self.next_line().map_err(io::Error::other)?);
-        }
-        self.line.read(buffer)
     }
 }

@@ -1,6 +1,6 @@
 //! A key file under a passphrase: an age file whose plaintext is the key file.
 
-use std::io::{Read, Write};
+use std::io::Write;
 
 use age::armor::{ArmoredWriter, Format};
 use age::secrecy::{ExposeSecret, SecretString};
@@ -54,25 +54,22 @@ fn unlock_with(
     file: &[u8],
     passphrase: impl FnOnce() -> Result<SecretString>,
 ) -> Result<Zeroizing<Vec<u8>>> {
-    let Container { decryptor, .. } = Container::open(file)?;
+    let container = Container::open(file)?;
     ensure!(
-        decryptor.is_scrypt(),
+        container.is_under_passphrase(),
         "the file holds an encrypted message, but a key is needed"
     );
     let mut identity = scrypt::Identity::new(passphrase()?);
     identity.set_max_work_factor(MAX_WORK);
-    let reader = decryptor.decrypt([&identity as _].into_iter());
-    let mut reader = reader.map_err(|error| match error {
+    let payload = container.unlock(&[identity]).map_err(|error| match error {
         DecryptError::DecryptionFailed => anyhow!("the passphrase is wrong"),
         DecryptError::ExcessiveWork { .. } => {
             anyhow!("too costly; the limit for a passphrase's work factor is {MAX_WORK}")
         }
         _ => anyhow!("the file's header is damaged"),
     })?;
-    // Growing would leave copies of the key behind.
-    let mut key = Zeroizing::new(Vec::with_capacity(file.len()));
-    reader.read_to_end(&mut key).map_err(damaged)?;
-    Ok(key)
+    let key = payload.open_all(file.len()).map_err(damaged)?;
+    Ok(key.expect("a plaintext is shorter than its file"))
 }
 
 #[cfg(test)]
