@@ -19,9 +19,11 @@ runs_graviola() {
 }
 
 program=target/release/taint
-for level in 3 s; do
-    echo "opt-level $level"
-    CARGO_PROFILE_RELEASE_OPT_LEVEL=$level cargo build --release --bin taint
+# As our programs are built, and as a small one might build the library.
+for profile in 3/1 s/16; do
+    echo "opt-level/codegen-units $profile"
+    CARGO_PROFILE_RELEASE_OPT_LEVEL=${profile%/*} CARGO_PROFILE_RELEASE_CODEGEN_UNITS=${profile#*/} \
+        cargo build --release --bin taint
     for fault in branch index leftover; do
         report=$(taint "$program" "planted-$fault" 2>/dev/null || true)
         [[ $report == *"faulty: [\"planted-$fault\"]" ]] || { echo "missed the planted $fault" && exit 1; }

@@ -1,16 +1,18 @@
 """ML-KEM-768 beside `cryptography` and plain Rust, and FrodoKEM on two threads.
 
 The contestants take turns, so that a drift in the machine's speed hits all alike.
+They are pinned, since the cores of a shared machine differ; that needs Linux.
 """
 
 from __future__ import annotations
 
+import os
 import subprocess
 from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Executor, ProcessPoolExecutor, ThreadPoolExecutor
 from functools import partial
 from pathlib import Path
-from statistics import median
+from statistics import mean, median
 from time import perf_counter
 from timeit import Timer
 
@@ -20,6 +22,7 @@ from cryptography.hazmat.primitives.asymmetric import mlkem
 
 ROUNDS = 101
 CALLS = 200
+CORES = sorted(os.sched_getaffinity(0))[:2]
 
 Step = Callable[[], object]
 
@@ -82,22 +85,30 @@ def race_ml_kem(rust: subprocess.Popen[str]) -> None:
         print(f"| {name} | {our_time:.1f} | {their_time:.1f} | {ratio:.1f} | {over} |")
 
 
-def race_threads(scheme: str) -> None:
+def exchanges_a_second(scheme: str, core: int) -> float:
+    os.sched_setaffinity(0, [core])
     key = latkex.PrivateKey.generate(scheme)
-    public = key.public_key()
+    public, count, start = key.public_key(), 0, perf_counter()
+    while (elapsed := perf_counter() - start) < 0.05:
+        key.decapsulate(public.encapsulate().ciphertext)
+        count += 1
+    return count / elapsed
 
-    def work(_: int) -> None:
-        for _ in range(50):
-            key.decapsulate(public.encapsulate().ciphertext)
 
-    def rate(threads: int) -> float:
-        start = perf_counter()
-        list(pool.map(work, range(threads)))
-        return threads / (perf_counter() - start)
+def gain(pool: Executor, scheme: str) -> float:
+    work = partial(exchanges_a_second, scheme)
+    alone = mean(pool.submit(work, core).result() for core in CORES)
+    return sum(pool.map(work, CORES)) / alone
 
-    with ThreadPoolExecutor(2) as pool:
-        gain = median(rate(2) / rate(1) for _ in range(21))
-    print(f"{scheme}: two threads do {gain:.2f} times the work of one")
+
+def race_threads(scheme: str) -> None:
+    """Processes share no GIL, so they show the most that the machine gives."""
+    with ProcessPoolExecutor(2) as processes, ThreadPoolExecutor(2) as threads:
+        rounds = [(gain(processes, scheme), gain(threads, scheme)) for _ in range(21)]
+    most, ours = map(median, zip(*rounds))
+    print(
+        f"{scheme}: two threads do {ours:.2f} times one, and two processes {most:.2f}"
+    )
 
 
 def main() -> None:
@@ -107,6 +118,8 @@ def main() -> None:
         command, cwd=folder, stdin=pipe, stdout=pipe, text=True
     ) as rust:
         rust_micros(rust, "generate")  # Waits for the build.
+        for process in [0, rust.pid]:
+            os.sched_setaffinity(process, CORES[:1])
         race_ml_kem(rust)
     race_threads("frodokem-976-aes")
     race_threads("frodokem-976-shake")
