@@ -132,3 +132,48 @@ fn named<T: Default + FromStr<Err = latkex::Error>>(name: Option<&str>) -> Resul
     let parsed = name.map_or(Ok(T::default()), str::parse);
     parsed.map_err(|error| Status::LatkexUnknownName.because(error))
 }
+
+#[cfg(test)]
+mod tests {
+    use latkex::hpke::Kdf;
+    use latkex::{AnySecretKey, Kem, MlKem512};
+
+    use super::*;
+
+    /// A round trip in C would not show two settings in each other's place.
+    #[test]
+    fn each_setting_means_what_it_does_in_the_library() {
+        let key: AnySecretKey = MlKem512::generate().unwrap().into();
+        let (info, aad, psk, id) = (b"info", b"aad", [7; 32], b"id");
+        let setup = Setup::new().kdf(Kdf::Shake128).aead(Aead::Aes128Gcm);
+        let setup = setup.info(info).psk(&psk, id);
+        let message = setup.seal(key.public_key(), b"text", aad).unwrap();
+
+        let settings = HpkeSettings {
+            info: info.as_ptr(),
+            info_len: info.len(),
+            aad: aad.as_ptr(),
+            aad_len: aad.len(),
+            kdf: c"shake128".as_ptr(),
+            aead: c"aes-128-gcm".as_ptr(),
+            psk: psk.as_ptr(),
+            psk_len: psk.len(),
+            psk_id: id.as_ptr(),
+            psk_id_len: id.len(),
+        };
+        let mut text = [0; 4];
+        // SAFETY: each pointer is to a live value of its length.
+        let status = unsafe {
+            latkex_hpke_open(
+                Some(&SecretKey(key)),
+                Some(&settings),
+                message.as_ptr(),
+                message.len(),
+                text.as_mut_ptr(),
+                text.len(),
+                Some(&mut MaybeUninit::uninit()),
+            )
+        };
+        assert_eq!((status, &text), (Status::LatkexOk, b"text"));
+    }
+}

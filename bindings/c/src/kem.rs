@@ -35,7 +35,7 @@ pub unsafe extern "C" fn latkex_kem_find(
         let found = catalog::find(kems(), &name).map_err(|unknown| {
             match catalog::find(catalog::standard(), &name) {
                 Ok(other) => format!(
-                    "{} is not a KEM with reusable keys; x-wing is",
+                    "{} is not a KEM with reusable keys, as x-wing and frodo976aes-p384 are",
                     other.name()
                 ),
                 Err(_) => unknown.to_string(),

@@ -103,7 +103,7 @@ static void *use_a_shared_key(void *key) {
     return NULL;
 }
 
-int main(void) {
+static void *try_every_kem(void *unused) {
     const latkex_kem *kem;
     size_t count = 0;
     for (; latkex_kem_at(count, &kem) == LATKEX_OK; count++) {
@@ -111,14 +111,20 @@ int main(void) {
         in_every_format(kem);
     }
     CHECK(count >= 16);
+    return unused;
+}
 
-    // This thread has an error by now, which the others must not see.
-    CHECK(*latkex_last_error() != '\0');
-    latkex_secret_key *key;
+int main(void) {
     pthread_t threads[4];
+    pthread_attr_t small;
+    CHECK(pthread_attr_init(&small) == 0 && pthread_attr_setstacksize(&small, 128 << 10) == 0);
+
+    // This thread gets an error, which the others must not see.
+    CHECK(latkex_kem_find(NULL, NULL) == LATKEX_NULL_POINTER);
+    latkex_secret_key *key;
     OK(latkex_secret_key_generate(kem_named("x-wing"), &key));
     for (int i = 0; i < 4; i++) {
-        CHECK(pthread_create(&threads[i], NULL, use_a_shared_key, key) == 0);
+        CHECK(pthread_create(&threads[i], &small, i ? use_a_shared_key : try_every_kem, key) == 0);
     }
     for (int i = 0; i < 4; i++) {
         CHECK(pthread_join(threads[i], NULL) == 0);

@@ -55,7 +55,7 @@ fn wrong_kind(entry: &Entry) -> Failure {
         Kind::Signature => "a signature scheme, which serves only inside an authenticated exchange",
         _ => {
             "a one-time exchange, whose keys are not safe to reuse: use latkex.exchange, \
-             or a KEM such as x-wing"
+             or a hybrid KEM such as x-wing or frodo976aes-p384"
         }
     };
     Failure::Scheme(format!("{} is {kind}", entry.name()))

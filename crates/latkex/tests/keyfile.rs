@@ -355,3 +355,12 @@ fn other_files_get_their_own_message() {
     later[4] = 2;
     refused::<AnyKey>(later, "later version");
 }
+
+#[test]
+fn a_key_under_a_passphrase_is_not_called_damaged() {
+    let armour = "-----BEGIN AGE ENCRYPTED FILE-----\nYWdl\n-----END AGE ENCRYPTED FILE-----\n";
+    for file in ["age-encryption.org/v1\n-> scrypt", armour] {
+        let error = AnyKey::decode(file.as_bytes()).unwrap_err();
+        assert_eq!(error, Error::Encrypted);
+    }
+}
