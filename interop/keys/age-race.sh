@@ -23,12 +23,18 @@ speed() {
     echo $((mebibytes * 1000000 / (${EPOCHREALTIME/[.,]/} - start)))
 }
 
+# With `flush` set, age's file must reach the disk too, as ours always does.
+run_age() {
+    "$age" "$@"
+    [[ ! ${flush:-} ]] || sync out
+}
+
 # race NAME VERB ARG...: prints the median of five runs of each.
 race() {
     local ours theirs
     for _ in 1 2 3 4 5; do
         speed "$latkex" "$2" "${@:3}" >&3
-        speed "$age" "--$2" "${@:3}" >&4
+        speed run_age "--$2" "${@:3}" >&4
     done 3>ours 4>theirs
     ours=$(sort -n ours | sed -n 3p) theirs=$(sort -n theirs | sed -n 3p)
     echo "| $1 | $ours | $theirs | $(awk "BEGIN { printf \"%.2f\", $ours / $theirs }") |"
@@ -40,3 +46,5 @@ race 'Encrypt, discarding the output' encrypt -R recipient plain
 race 'Decrypt, discarding the output' decrypt -i identity sealed
 race 'Encrypt to a file' encrypt -R recipient -o out plain
 race 'Decrypt to a file' decrypt -i identity -o out sealed
+flush=1 race 'Encrypt to a file, both flushed' encrypt -R recipient -o out plain
+flush=1 race 'Decrypt to a file, both flushed' decrypt -i identity -o out sealed

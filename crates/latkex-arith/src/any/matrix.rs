@@ -165,11 +165,11 @@ fn dots<W: Word>([a, b, c, d]: [&[W::Bytes]; BAND], s: &[W]) -> [W; BAND] {
 
 #[inline(always)]
 fn add_multiples<W: Word>([a, b, c, d]: [&[W::Bytes]; BAND], factors: &[W], sums: &mut [W]) {
-    let factors = [factors[0], factors[1], factors[2], factors[3]];
+    let [p, q, r, s] = [factors[0], factors[1], factors[2], factors[3]];
     for ((((sum, &a), &b), &c), &d) in sums.iter_mut().zip(a).zip(b).zip(c).zip(d) {
-        for (factor, entry) in factors.into_iter().zip([a, b, c, d]) {
-            *sum = sum.add_product(W::read(entry), factor);
-        }
+        // Written out, since an inner loop is unrolled too late for a build of one codegen unit.
+        let half = sum.add_product(W::read(a), p).add_product(W::read(b), q);
+        *sum = half.add_product(W::read(c), r).add_product(W::read(d), s);
     }
 }
 
