@@ -21,7 +21,8 @@ cd "$work"
 ln -s "$root/bindings" .
 "$root/interop/readme/block.sh" C c >hello.c
 "$root/interop/readme/block.sh" C sh >readme.sh
-CARGO_HOME=${CARGO_HOME:-$HOME/.cargo} RUSTUP_HOME=${RUSTUP_HOME:-$HOME/.rustup} HOME=$work bash -eu readme.sh
+export CARGO_HOME=${CARGO_HOME:-$HOME/.cargo} RUSTUP_HOME=${RUSTUP_HOME:-$HOME/.rustup}
+HOME=$work bash -eu readme.sh
 
 prefix=$work/.local
 export PKG_CONFIG_PATH=$prefix/lib/pkgconfig LD_LIBRARY_PATH=$prefix/lib

@@ -3,7 +3,7 @@
 use std::fmt;
 
 use crate::error::{Error, check, invalid};
-use crate::noise::MIN_SIGMA;
+use crate::noise::{MIN_SIGMA, Noise};
 
 /// How the entries of a secret or an error are drawn. Attacks see only the standard deviation.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -91,6 +91,29 @@ impl fmt::Display for Distribution {
             Self::Uniform { lo, hi } => write!(f, "uniform:{lo}:{hi}"),
             Self::Sparse { plus, minus } => write!(f, "sparse:{plus}:{minus}"),
             Self::Other { sigma } => write!(f, "sigma {sigma:.3}"),
+        }
+    }
+}
+
+/// A failure rate needs the whole distribution, and one that is symmetric.
+impl TryFrom<Distribution> for Noise {
+    type Error = Error;
+
+    fn try_from(distribution: Distribution) -> Result<Self, Error> {
+        match distribution {
+            Distribution::Gaussian { sigma } => Self::gaussian(sigma),
+            Distribution::Binomial { eta } => Self::binomial(eta),
+            Distribution::Uniform {
+                lo,
+                hi: hi @ 1..=64,
+            } if lo == -hi => Self::table(&vec![1; hi as usize + 1]),
+            other => {
+                let problem = format!(
+                    "needs an error that is Gaussian, binomial, or uniform from -B to B for B up \
+                     to 64, not {other}"
+                );
+                Err(invalid("decoding", problem))
+            }
         }
     }
 }

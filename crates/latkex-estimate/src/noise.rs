@@ -2,7 +2,6 @@
 
 use std::fmt;
 
-use crate::distribution::Distribution;
 use crate::error::{Error, check, invalid};
 
 /// A distribution of secrets and errors over the integers, symmetric about zero.
@@ -80,29 +79,6 @@ impl Noise {
         };
         let total = 2.0 * weights.iter().sum::<f64>() - weights[0];
         weights.iter().map(|weight| weight / total).collect()
-    }
-}
-
-/// A failure rate needs the whole distribution, and one that is symmetric.
-impl TryFrom<Distribution> for Noise {
-    type Error = Error;
-
-    fn try_from(distribution: Distribution) -> Result<Self, Error> {
-        match distribution {
-            Distribution::Gaussian { sigma } => Self::gaussian(sigma),
-            Distribution::Binomial { eta } => Self::binomial(eta),
-            Distribution::Uniform {
-                lo,
-                hi: hi @ 1..=64,
-            } if lo == -hi => Self::table(&vec![1; hi as usize + 1]),
-            other => {
-                let problem = format!(
-                    "needs an error that is Gaussian, binomial, or uniform from -B to B for B up \
-                     to 64, not {other}"
-                );
-                Err(invalid("decoding", problem))
-            }
-        }
     }
 }
 
