@@ -13,6 +13,7 @@ cd "$scratch"
 "$latkex" pubkey identity | "$latkex" convert - --to age --out recipient
 head -c "${mebibytes}M" /dev/urandom >plain
 "$latkex" encrypt -R recipient -o sealed plain
+"$latkex" encrypt -R recipient -a -o armoured plain
 sync plain
 
 # speed COMMAND...: prints MiB/s.
@@ -48,3 +49,5 @@ race 'Encrypt to a file' encrypt -R recipient -o out plain
 race 'Decrypt to a file' decrypt -i identity -o out sealed
 flush=1 race 'Encrypt to a file, both flushed' encrypt -R recipient -o out plain
 flush=1 race 'Decrypt to a file, both flushed' decrypt -i identity -o out sealed
+race 'Encrypt to armour, discarding the output' encrypt -R recipient -a plain
+race 'Decrypt armour, discarding the output' decrypt -i identity armoured

@@ -123,14 +123,20 @@ fn a_pipe_may_deliver_a_few_bytes_at_a_time() {
 
 #[test]
 fn armour_is_read_as_people_save_it() {
-    let folder = sealed("x-wing", 100);
+    let folder = sealed("x-wing", 2 * CHUNK);
     let text = folder.run("encrypt -a -r pub plain").ok();
+    let wrapped = text.lines().map(|line| match line.len() {
+        64 => format!("{}\n{}\n", &line[..41], &line[41..]),
+        _ => format!("{line}\n"),
+    });
     let windows = format!("\u{feff}{}", text.replace('\n', "\r\n"));
     let forms: [Vec<u8>; _] = [
         windows.encode_utf16().flat_map(u16::to_le_bytes).collect(),
         windows.into(),
         text.replace('\n', "\r").into(),
         format!("\n\n  {}", text.replace('\n', " \n\n\t")).into(),
+        text.replace('\n', "\n\u{a0}").into(),
+        String::from_iter(wrapped).into(),
         text.trim_end().into(),
     ];
     for form in forms {
@@ -167,7 +173,12 @@ fn a_damaged_file_gives_no_output() {
         (flipped(header + 3), "altered"),
         (flipped(file.len() - 1), "altered"),
         (text[..text.len() - 5].into(), "truncated"),
-        (format!("{text}more").into(), "altered"),
+        (text[..text.len() / 2].into(), "truncated"),
+        (text[..text.rfind("-----END").unwrap()].into(), "truncated"),
+        (format!("{text}more").into(), "text after its END line"),
+        (text.repeat(2).into(), "text after its END line"),
+        (text.replacen("\n", "\n!", 100).into(), "altered"),
+        (format!("{text}{}", "\n".repeat(1025)).into(), "blank lines"),
         (
             String::from_utf8_lossy(&file).replace('\n', "\r\n").into(),
             "saved as text",

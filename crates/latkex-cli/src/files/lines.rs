@@ -3,6 +3,7 @@
 use std::io::{self, BufRead, BufReader, Read};
 
 use anyhow::{Context, Result, ensure};
+use memchr::{memchr, memchr2};
 
 const MAX_LINE_BYTES: usize = 4 << 20;
 /// How far to look for the end of a line that was too long.
@@ -13,6 +14,7 @@ const MAX_SKIPPED_BYTES: usize = 16 * MAX_LINE_BYTES;
 pub(crate) struct Lines<R> {
     input: BufReader<R>,
     position: Position,
+    line: Vec<u8>,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -28,20 +30,20 @@ impl<R: Read> Lines<R> {
         Self {
             input: BufReader::new(input),
             position: Position::Start,
+            line: Vec::new(),
         }
     }
 
-    fn read(&mut self) -> Result<Option<String>> {
+    /// As `next`, without an allocation for each line.
+    pub(crate) fn lend(&mut self) -> Result<Option<&str>> {
         if self.position == Position::InsideLine {
-            self.scan(MAX_SKIPPED_BYTES, |_| {})?;
+            self.scan(MAX_SKIPPED_BYTES, |_, _| {})?;
             if self.position == Position::InsideLine {
                 self.position = Position::Lost;
             }
         }
-        let mut line = Vec::new();
-        if self.position == Position::Lost
-            || !self.scan(MAX_LINE_BYTES, |part| line.extend(part))?
-        {
+        self.line.clear();
+        if self.position == Position::Lost || !self.scan(MAX_LINE_BYTES, Vec::extend_from_slice)? {
             return Ok(None);
         }
         ensure!(
@@ -49,17 +51,16 @@ impl<R: Read> Lines<R> {
             "the line is over the limit of {} MiB",
             MAX_LINE_BYTES >> 20
         );
-        let line = String::from_utf8(line)
-            .ok()
-            .filter(|line| !line.contains('\0'));
+        let line = str::from_utf8(&self.line).ok();
+        let line = line.filter(|line| memchr(0, line.as_bytes()).is_none());
         let line = line.context("the line is not text; save the file as UTF-8")?;
         // Files joined with `cat` keep their byte-order marks.
-        Ok(Some(line.trim_start_matches('\u{feff}').into()))
+        Ok(Some(line.trim_start_matches('\u{feff}')))
     }
 
-    /// Passes on a line in parts, stopping inside it if it has over `most` bytes. Returns whether
-    /// there was one.
-    fn scan(&mut self, most: usize, mut take: impl FnMut(&[u8])) -> io::Result<bool> {
+    /// Offers each part of a line for `self.line`, stopping inside it if it has over `most` bytes.
+    /// Returns whether there was one.
+    fn scan(&mut self, most: usize, take: impl Fn(&mut Vec<u8>, &[u8])) -> io::Result<bool> {
         let before = std::mem::replace(&mut self.position, Position::Lost);
         if before == Position::AfterCr && self.input.fill_buf()?.starts_with(b"\n") {
             self.input.consume(1);
@@ -70,14 +71,14 @@ impl<R: Read> Lines<R> {
             if buffer.is_empty() {
                 return Ok(len > 0);
             }
-            let end = buffer.iter().position(|byte| matches!(byte, b'\r' | b'\n'));
+            let end = memchr2(b'\r', b'\n', buffer);
             let (part, rest) = buffer.split_at(end.unwrap_or(buffer.len()));
             len += part.len();
             if len > most {
                 self.position = Position::InsideLine;
                 return Ok(true);
             }
-            take(part);
+            take(&mut self.line, part);
             self.position = match rest.first() {
                 Some(b'\r') => Position::AfterCr,
                 Some(_) => Position::Start,
@@ -96,7 +97,7 @@ impl<R: Read> Iterator for Lines<R> {
     type Item = Result<String>;
 
     fn next(&mut self) -> Option<Self::Item> {
-        self.read().transpose()
+        self.lend().map(|line| line.map(Into::into)).transpose()
     }
 }
 

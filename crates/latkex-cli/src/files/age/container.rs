@@ -3,13 +3,12 @@
 use std::cell::OnceCell;
 use std::io::{self, BufRead, BufReader, Cursor, Read};
 
-use age::armor::ArmoredReader;
 use age::{DecryptError, Decryptor, Identity};
 use age_core::format::{FileKey, Stanza};
 use age_core::secrecy::ExposeSecret;
 use anyhow::{Context, Result, anyhow, bail, ensure};
 
-use super::armour::Tidy;
+use super::armour::{Armour, BEGIN};
 use super::payload::{Payload, SALT_BYTES};
 use crate::files::text::as_utf8;
 
@@ -18,7 +17,6 @@ pub(crate) const MAX_HEADER_BYTES: usize = 16 << 20;
 const MAX_HEADER_WORDS: usize = 200_000;
 
 const MAGIC: &str = "age-encryption.org/";
-const BEGIN: &str = "-----BEGIN AGE ENCRYPTED FILE-----";
 
 /// An age file whose header has been read.
 pub(crate) struct Container<'a> {
@@ -105,10 +103,10 @@ fn binary<'a>(mut input: impl Read + 'a) -> Result<Box<dyn BufRead + 'a>> {
     if is_binary {
         return Ok(Box::new(BufReader::new(input)));
     }
-    let (armour, first) = Tidy::new(as_utf8(input)?);
+    let (armour, first) = Armour::new(as_utf8(input)?);
     ensure!(!first.starts_with(MAGIC), SAVED_AS_TEXT);
-    ensure!(first.trim_end() == BEGIN, "this is not an age file");
-    Ok(Box::new(ArmoredReader::new(armour)))
+    ensure!(first == BEGIN, "this is not an age file");
+    Ok(Box::new(armour.decoded()))
 }
 
 const SAVED_AS_TEXT: &str =
